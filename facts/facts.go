@@ -17,8 +17,21 @@ type Facts struct {
 	// AddonVersions has an entry for each enabled add-on: the pin, else the live version until the
 	// cluster's minor changes, else EKS's default.
 	AddonVersions map[string]string
+	// AddonNotes has an entry for each enabled add-on, for its keelson/chosen tag: the minor that its version
+	// was chosen for. By it the next run finishes an upgrade that was interrupted.
+	AddonNotes map[string]string
 	// PoolReleases has an entry for each Karpenter pool without a custom AMI, settled like NodeGroup.Release.
 	PoolReleases map[string]string
+	// KeyNote is for the cluster's keelson/key tag. The provider cannot look up a cluster's key.
+	KeyNote string
+	// Records are choices that no look-up can read back from the resource itself, by logical name.
+	Records map[string]Record
+}
+
+// Record is an SSM parameter that keeps a choice for the next run.
+type Record struct {
+	Name  string
+	Value string
 }
 
 // ExistingCluster describes a cluster that the stack does not own.

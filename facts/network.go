@@ -15,6 +15,8 @@ type Network struct {
 	Endpoints []Endpoint
 	// RouteTableIDs are the route tables of an existing VPC's private subnets, for gateway endpoints.
 	RouteTableIDs []string
+	// Isolated is true when the private subnets have no way out, so that pods reach AWS through endpoints only.
+	Isolated bool
 }
 
 // Subnet is one subnet.
@@ -33,4 +35,6 @@ type Endpoint struct {
 	Service string
 	// Gateway is true for an endpoint that is reached through route tables.
 	Gateway bool
+	// Zones are the network's zones in which an interface endpoint is on offer, sorted.
+	Zones []string
 }

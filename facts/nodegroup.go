@@ -14,6 +14,9 @@ type NodeGroup struct {
 	Release string
 	// ImageID is the AMI of a self-managed group, settled like Release, or the custom AMI of either kind.
 	ImageID string
+	// ImageNote is for the launch template's description: the minor, type and release of ImageID.
+	// It is empty for a managed group and with a custom AMI.
+	ImageNote string
 	// RootDevice is the image's root device. Empty means /dev/xvda.
 	RootDevice string
 

@@ -18,6 +18,10 @@ const (
 	TagAutoscale = TagPrefix + "autoscale"
 	// TagAccess holds "admin" or "viewer" on those two access entries.
 	TagAccess = TagPrefix + "access"
+	// TagKey says on the cluster which key encrypts it.
+	TagKey = TagPrefix + "key"
+	// TagChosen says on an add-on which Kubernetes minor its version was chosen for.
+	TagChosen = TagPrefix + "chosen"
 )
 
 // Stack is the value of TagStack.
