@@ -12,7 +12,7 @@ type Karpenter struct {
 type KarpenterPool struct {
 	// How instances may be bought. Default: on-demand.
 	Capacity []Capacity `yaml:"capacity,omitempty"`
-	// The processor architectures. Default: amd64.
+	// The processor architectures. Default: those of instanceFamilies, else amd64.
 	Architectures []Architecture `yaml:"architectures,omitempty"`
 	// Instance families, such as m7g. Default: the c, m and r categories from their fifth generation.
 	InstanceFamilies []string `yaml:"instanceFamilies,omitempty"`

@@ -4,12 +4,20 @@
 // same safe defaults as a stack file.
 package config
 
+import (
+	"slices"
+
+	"github.com/keelson/keelson/internal/versions"
+)
+
 // Stack is the whole config of one environment.
 type Stack struct {
 	// Project is the Pulumi project's name.
 	Project string `yaml:"-"`
 	// Name is the Pulumi stack's name.
 	Name string `yaml:"-"`
+	// Dir is the project's folder. Local charts and values files are relative to it.
+	Dir string `yaml:"-"`
 	// AWS holds what Keelson reads of the provider's config.
 	AWS Provider `yaml:"-"`
 	// SecretSections lists the sections, such as "charts", that hold a Pulumi secret.
@@ -71,6 +79,17 @@ type Document map[string]any
 
 // Version is a Kubernetes minor version, such as "1.36".
 type Version string
+
+// Minor gives 36 for "1.36", and 0 for a version that is not set.
+func (v Version) Minor() int {
+	minor, _ := versions.Parse(string(v))
+	return minor
+}
+
+// IsSecret reports whether a section, such as "charts", holds a Pulumi secret.
+func (s Stack) IsSecret(section string) bool {
+	return slices.Contains(s.SecretSections, section)
+}
 
 // On reports whether a switch is set and true.
 func On(value *bool) bool {

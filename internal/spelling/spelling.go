@@ -1,0 +1,65 @@
+// Package spelling matches what people type to the words that they mean.
+package spelling
+
+import (
+	"slices"
+	"strings"
+)
+
+var separators = strings.NewReplacer("-", "", "_", "", " ", "")
+
+// Fold drops case and separators, so that instance_types and instanceTypes compare equal.
+func Fold(word string) string {
+	return strings.ToLower(separators.Replace(word))
+}
+
+// Nearest finds the candidate that is most like word. It is likely when a slip of the hand explains the difference.
+func Nearest(word string, candidates []string) (nearest string, likely bool) {
+	const longest = 100 // Keeps a huge key from costing time.
+	word = Fold(word[:min(len(word), longest)])
+	best := -1
+	for _, candidate := range candidates {
+		folded := Fold(candidate)
+		score := distance(word, folded)
+		// A part of the name, such as "retention" for retentionDays, or the name with more, such as "minSize".
+		if min(len(word), len(folded)) >= 3 && (strings.Contains(folded, word) || strings.Contains(word, folded)) {
+			score = min(score, 2)
+		}
+		if best < 0 || score < best {
+			nearest, best = candidate, score
+		}
+	}
+	return nearest, best >= 0 && best <= max(1, min(3, (len(word)+2)/3))
+}
+
+// distance counts insertions, deletions, substitutions and swaps of neighbours.
+func distance(a, b string) int {
+	rows := make([][]int, len(a)+1)
+	for i := range rows {
+		rows[i] = make([]int, len(b)+1)
+		for j := range rows[i] {
+			if i == 0 || j == 0 {
+				rows[i][j] = i + j
+				continue
+			}
+			cost := 1
+			if a[i-1] == b[j-1] {
+				cost = 0
+			}
+			rows[i][j] = min(rows[i-1][j]+1, rows[i][j-1]+1, rows[i-1][j-1]+cost)
+			if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {
+				rows[i][j] = min(rows[i][j], rows[i-2][j-2]+1)
+			}
+		}
+	}
+	return rows[len(a)][len(b)]
+}
+
+// Index finds word among candidates, whatever its case and separators. It gives -1 if it is not there.
+func Index(candidates []string, word string) int {
+	if i := slices.Index(candidates, word); i >= 0 {
+		return i
+	}
+	word = Fold(word)
+	return slices.IndexFunc(candidates, func(candidate string) bool { return Fold(candidate) == word })
+}
