@@ -1,0 +1,1 @@
+audience: platform team
