@@ -26,6 +26,9 @@ type Access struct {
 type AccessEntry struct {
 	// The role or user. Required.
 	PrincipalARN string `yaml:"principalArn,omitempty"`
+	// `ec2-linux` is for the role of nodes launched outside the stack, and takes no policies, groups or username.
+	// Default: standard.
+	Type EntryType `yaml:"type,omitempty"`
 	// EKS access policies.
 	Policies []AccessPolicy `yaml:"policies,omitempty"`
 	// Kubernetes groups, for your own RBAC bindings.
@@ -33,6 +36,15 @@ type AccessEntry struct {
 	// The name that Kubernetes knows the principal by. Default: EKS chooses.
 	Username string `yaml:"username,omitempty"`
 }
+
+// EntryType says what kind of principal an access entry is for.
+type EntryType string
+
+// The types of access entry.
+const (
+	EntryStandard EntryType = "standard"
+	EntryEC2Linux EntryType = "ec2-linux"
+)
 
 // AccessPolicy is an EKS access policy with its scope.
 type AccessPolicy struct {

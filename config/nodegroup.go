@@ -102,6 +102,8 @@ type Disk struct {
 	IOPS int `yaml:"iops,omitempty"`
 	// Provisioned MiB a second, for gp3.
 	Throughput int `yaml:"throughput,omitempty"`
+	// A KMS key's ARN, ID or alias for this disk. Default: the cluster's key.
+	KMSKey string `yaml:"kmsKey,omitempty"`
 }
 
 // Taint is a Kubernetes taint.

@@ -10,6 +10,8 @@ type Facts struct {
 	ExistingCluster *ExistingCluster
 	// ControlPlaneSubnets are the live cluster's until the config names others.
 	ControlPlaneSubnets []Subnet
+	// AutoModeOn is true while the live cluster has Auto Mode on.
+	AutoModeOn bool
 	// NodeGroups has an entry for each group of the config.
 	NodeGroups map[string]NodeGroup
 	// FargateSubnets has an entry for each profile: its live subnets until the config names others.

@@ -1,0 +1,3 @@
+name: keelson
+description: A private, encrypted Amazon EKS cluster
+runtime: go

@@ -1,0 +1,90 @@
+// Package nodespec works out a node group's tags and user data. The components send them,
+// and the live checks compare them with what runs, to tell whether nodes would roll.
+package nodespec
+
+import (
+	"github.com/keelson/keelson/config"
+	"github.com/keelson/keelson/facts"
+	"github.com/keelson/keelson/internal/names"
+	"github.com/keelson/keelson/internal/userdata"
+)
+
+// Group is one node group, settled.
+type Group struct {
+	Cluster string
+	// Key is the group's name in the config.
+	Key string
+	// StackTags are the tags on everything, ours among them.
+	StackTags map[string]string
+	Config    config.NodeGroup
+	Facts     facts.NodeGroup
+}
+
+// StackTags are the user's tags for everything, with ours laid over them.
+func StackTags(stack config.Stack) map[string]string {
+	return names.Merge(stack.Tags, map[string]string{
+		names.TagCluster: stack.Cluster.Name,
+		names.TagStack:   names.Stack(stack.Project, stack.Name),
+	})
+}
+
+// Of is the group of a stack that has the given key.
+func Of(stack config.Stack, key string, settled facts.NodeGroup) Group {
+	return Group{Cluster: stack.Cluster.Name, Key: key, StackTags: StackTags(stack), Config: stack.NodeGroups[key], Facts: settled}
+}
+
+// SelfManaged reports whether the stack runs the Auto Scaling group itself.
+func (g Group) SelfManaged() bool {
+	return g.Config.Kind == config.SelfManaged
+}
+
+// BootstrapsItself reports whether the user data must be complete, as EKS merges nothing into it.
+func (g Group) BootstrapsItself() bool {
+	return g.SelfManaged() || g.Config.Image.ID != ""
+}
+
+// Tagging gives the group's tags and labels.
+func (g Group) Tagging() names.Group {
+	tags := names.Merge(g.StackTags, g.Config.Tags)
+	if stack, ours := g.StackTags[names.TagStack]; ours {
+		tags[names.TagStack] = stack
+	}
+	// A tag has room for one effect of a key. The strongest decides whether a pod would fit.
+	strength := map[config.TaintEffect]int{config.PreferNoSchedule: 1, config.NoSchedule: 2, config.NoExecute: 3}
+	taints, strongest := map[string]string{}, map[string]int{}
+	for _, taint := range g.Config.Taints {
+		if strength[taint.Effect] > strongest[taint.Key] {
+			strongest[taint.Key] = strength[taint.Effect]
+			taints[taint.Key] = taint.Value + ":" + string(taint.Effect)
+		}
+	}
+	return names.Group{
+		Cluster: g.Cluster, Key: g.Key, SelfManaged: g.SelfManaged(), Autoscale: config.On(g.Config.Autoscale),
+		Tags: tags, Labels: g.Config.Labels, Taints: taints, DiskGiB: g.Config.Disk.SizeGiB, Resources: g.Facts.Resources,
+	}
+}
+
+// UserData renders the group's user data, which may be empty. It uses cluster only if BootstrapsItself.
+func (g Group) UserData(cluster userdata.Cluster) (string, error) {
+	node := userdata.Node{
+		Labels:        g.Tagging().NodeLabels(),
+		MaxPods:       g.Facts.MaxPods,
+		ClusterDNS:    g.Config.Kubelet.ClusterDNS,
+		KubeletFlags:  g.Config.Kubelet.Flags,
+		KubeletConfig: g.Config.Kubelet.Config,
+		PreBootstrap:  g.Config.PreBootstrap,
+		Settings:      g.Config.BottlerocketSettings,
+		SSH:           g.Config.SSH != nil,
+	}
+	if g.BootstrapsItself() {
+		node.Cluster = &cluster
+	}
+	for _, taint := range g.Config.Taints {
+		node.Taints = append(node.Taints, userdata.Taint{Key: taint.Key, Value: taint.Value, Effect: string(taint.Effect)})
+	}
+	var renderer userdata.Renderer = userdata.AL2023{}
+	if g.Config.OS == config.Bottlerocket {
+		renderer = userdata.Bottlerocket{}
+	}
+	return renderer.Render(node)
+}
