@@ -8,6 +8,7 @@ package layout
 import (
 	"fmt"
 	"net/netip"
+	"regexp"
 )
 
 // The sizes of VPC, as prefix lengths, that can be laid out.
@@ -24,13 +25,14 @@ const (
 	loadBalancerSubnet = 27 // the smallest that a load balancer accepts
 )
 
+var regionalZone = regexp.MustCompile(`^[a-z-]+-\d+[a-g]$`)
+
 // Slot is a zone's place in the layout. It is false for a zone that has none, such as a Local Zone.
 func Slot(zone string) (int, bool) {
-	if len(zone) < 2 {
+	if !regionalZone.MatchString(zone) {
 		return 0, false
 	}
-	slot := int(zone[len(zone)-1]) - 'a'
-	return slot, slot >= 0 && slot < MaxZones
+	return int(zone[len(zone)-1] - 'a'), true
 }
 
 // IPv4 is the range of a zone's private or public subnet.
@@ -64,7 +66,7 @@ func IPv6(vpc netip.Prefix, zone string, public bool) (netip.Prefix, error) {
 func slotOf(zone string) (int, error) {
 	slot, ok := Slot(zone)
 	if !ok {
-		return 0, fmt.Errorf("lay out zone %q: its name does not end in a letter from a to g", zone)
+		return 0, fmt.Errorf("lay out zone %q: its name is not a region's followed by a letter from a to g", zone)
 	}
 	return slot, nil
 }
