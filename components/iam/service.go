@@ -18,8 +18,11 @@ type ClusterRoleArgs struct {
 
 // NewClusterRole registers the role that EKS runs the control plane with.
 func NewClusterRole(ctx *pulumi.Context, name string, args *ClusterRoleArgs, opts ...pulumi.ResourceOption) (*Role, error) {
-	// EKS does not support source conditions on this role, so its trust cannot name the cluster.
 	trust := policy.TrustService(args.Scope.Account.ServicePrincipal("eks"))
+	trust.Condition = policy.Condition{
+		"ArnLike":      {"aws:SourceArn": {args.Scope.ClusterARN()}},
+		"StringEquals": {"aws:SourceAccount": {args.Scope.Account.ID}},
+	}
 	useKey := args.KeyARN.ToStringOutput().ApplyT(func(arn string) string {
 		return policy.JSON(policy.Statement{
 			Actions:   []string{"kms:Decrypt", "kms:DescribeKey", "kms:Encrypt", "kms:ListGrants"},
@@ -28,7 +31,9 @@ func NewClusterRole(ctx *pulumi.Context, name string, args *ClusterRoleArgs, opt
 	}).(pulumi.StringOutput)
 	policies := Policies{}.withManaged(args.Scope, "AmazonEKSClusterPolicy").withInline("encryption", useKey)
 	if args.AutoMode {
-		trust.Actions = append(trust.Actions, "sts:TagSession")
+		// AWS documents Auto Mode's trust without source conditions. If its sessions lacked those keys,
+		// no node would launch.
+		trust.Actions, trust.Condition = append(trust.Actions, "sts:TagSession"), nil
 		policies = policies.withManaged(args.Scope, "AmazonEKSBlockStoragePolicy", "AmazonEKSComputePolicy",
 			"AmazonEKSLoadBalancingPolicy", "AmazonEKSNetworkingPolicy")
 	}
