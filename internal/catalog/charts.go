@@ -106,15 +106,6 @@ func Charts() map[string]Chart {
 	}
 }
 
-// AutoscalerTag is the cluster-autoscaler image for a Kubernetes minor such as "1.36". The two must match.
-func AutoscalerTag(minor string) string {
-	patches := map[string]string{"1.32": "7", "1.33": "6", "1.34": "5", "1.35": "2", "1.36": "1"}
-	if patch, known := patches[minor]; known {
-		return "v" + minor + "." + patch
-	}
-	return "v" + minor + ".0"
-}
-
 func releaseLabels(name, release string) map[string]string {
 	return map[string]string{"app.kubernetes.io/name": name, "app.kubernetes.io/instance": release}
 }

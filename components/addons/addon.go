@@ -1,0 +1,108 @@
+// Package addons installs EKS add-ons, and gives those that call AWS their roles.
+package addons
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/pulumi/pulumi-aws/sdk/v6/go/aws/eks"
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
+	"github.com/keelson/keelson/components/cluster"
+	"github.com/keelson/keelson/components/identity"
+	"github.com/keelson/keelson/components/internal/input"
+	"github.com/keelson/keelson/components/internal/values"
+	"github.com/keelson/keelson/components/scope"
+	"github.com/keelson/keelson/config"
+)
+
+// Args describes an add-on.
+type Args struct {
+	Scope   scope.Scope
+	Cluster *cluster.Cluster
+	// Name is the add-on's name in EKS.
+	Name    string
+	Config  config.Addon
+	Version string
+	// Tags go on the add-on alone, beside the scope's.
+	Tags map[string]string
+	// Secret keeps the add-on's values secret in the state.
+	Secret bool
+	// Preserve leaves its software running when the add-on is removed.
+	Preserve bool
+	// OnFargate is true when a Fargate profile selects its pods.
+	OnFargate bool
+	// IPv6 and PrefixDelegation say how the VPC CNI gives pods their addresses.
+	IPv6             bool
+	PrefixDelegation bool
+	// OIDCProviderARN is the cluster's IAM OIDC provider. IRSA needs it.
+	OIDCProviderARN pulumi.StringInput
+	// After is what the add-on waits for. It is removed before them too.
+	After []pulumi.Resource
+}
+
+// Addon is an EKS add-on with its role. Depend on it to wait until EKS reports it active.
+type Addon struct {
+	pulumi.ResourceState
+}
+
+// New registers an add-on. Its config is the truth: edits made to it in the cluster are overwritten.
+func New(ctx *pulumi.Context, name string, args *Args, opts ...pulumi.ResourceOption) (*Addon, error) {
+	addon := &Addon{}
+	if err := ctx.RegisterComponentResource("keelson:addons:Addon", name, addon, opts...); err != nil {
+		return nil, err
+	}
+	configuration, err := args.configuration()
+	if err != nil {
+		return nil, fmt.Errorf("encode the values of add-on %s: %w", args.Name, err)
+	}
+	inputs := &eks.AddonArgs{
+		ClusterName:              args.Cluster.Name,
+		AddonName:                pulumi.String(args.Name),
+		AddonVersion:             input.OptionalString(args.Version),
+		ConfigurationValues:      configuration,
+		ResolveConflictsOnCreate: pulumi.String("OVERWRITE"),
+		ResolveConflictsOnUpdate: pulumi.String("OVERWRITE"),
+		Preserve:                 pulumi.Bool(args.Preserve),
+		Tags:                     args.Scope.WithTags(args.Tags).TagInputs(),
+	}
+	policies, err := args.policies()
+	if err != nil {
+		return nil, fmt.Errorf("prepare the role of add-on %s: %w", args.Name, err)
+	}
+	after := slices.Clone(args.After)
+	if len(policies.ARNs)+len(policies.Inline) > 0 {
+		role, err := identity.New(ctx, name+"/"+args.Config.Namespace+"/"+args.Config.ServiceAccount, &identity.Args{
+			Scope: args.Scope, Cluster: args.Cluster, Namespace: args.Config.Namespace, ServiceAccount: args.Config.ServiceAccount,
+			Via: args.Config.Via, OIDCProviderARN: args.OIDCProviderARN, Policies: policies,
+		}, pulumi.Parent(addon))
+		if err != nil {
+			return nil, err
+		}
+		after = append(after, role)
+		if args.Config.Via == config.IRSA {
+			inputs.ServiceAccountRoleArn = role.RoleARN
+		}
+	}
+	if _, err := eks.NewAddon(ctx, name, inputs,
+		pulumi.Parent(addon), pulumi.DependsOn(after), pulumi.DeleteBeforeReplace(true)); err != nil {
+		return nil, err
+	}
+	return addon, ctx.RegisterResourceOutputs(addon, pulumi.Map{})
+}
+
+// configuration is never left out: the provider would then keep the values that were there before.
+func (args *Args) configuration() (pulumi.StringOutput, error) {
+	settings, err := args.values()
+	if err != nil {
+		return pulumi.StringOutput{}, err
+	}
+	// A null removes a value of ours. EKS would refuse it as being of the wrong type.
+	_, settings = values.SplitNulls(settings)
+	text, err := json.Marshal(settings)
+	if err != nil {
+		return pulumi.StringOutput{}, err
+	}
+	return input.SecretIf(args.Secret && len(args.Config.Values) > 0, pulumi.String(text)), nil
+}
