@@ -119,13 +119,16 @@ func (b *builder) chart(args charts.Args) (pulumi.Resource, error) {
 	if args.Name != catalog.Karpenter {
 		return charts.NewBuiltIn(b.ctx, name, &builtIn, b.parent())
 	}
+	return b.karpenter(name, builtIn)
+}
 
-	existing := b.stack.Cluster.Existing
+func (b *builder) karpenter(name string, builtIn charts.BuiltInArgs) (pulumi.Resource, error) {
+	platform, existing := b.platform, b.stack.Cluster.Existing
 	// Each of Karpenter's replicas needs a node of its own. Fargate gives every pod one.
-	if !existing && !b.stack.ChartOnFargate(args.Name) && b.systemNodes() < 2 {
+	if !existing && !b.stack.ChartOnFargate(catalog.Karpenter) && b.systemNodes() < 2 {
 		builtIn.Defaults = map[string]any{"replicas": 1}
 	}
-	return karpenter.New(b.ctx, name, &karpenter.Args{
+	made, err := karpenter.New(b.ctx, name, &karpenter.Args{
 		Controller: builtIn, Network: platform.Network, KeyARN: platform.KeyARN,
 		Pools: b.stack.Karpenter.Pools, Releases: b.facts.PoolReleases,
 		IPv6: b.ipv6(), PrefixDelegation: b.stack.Network.PrefixDelegation, ZonalShift: b.stack.Cluster.ZonalShift,
@@ -133,4 +136,6 @@ func (b *builder) chart(args charts.Args) (pulumi.Resource, error) {
 		// The definitions stay when Auto Mode is switched off.
 		SharedCRDs: b.stack.AutoMode.Enabled != nil || b.facts.AutoModeOn,
 	}, b.parent())
+	b.software.karpenter = made
+	return made, err
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/keelson/keelson/components/addons"
 	"github.com/keelson/keelson/components/charts"
+	"github.com/keelson/keelson/components/karpenter"
 	"github.com/keelson/keelson/config"
 	"github.com/keelson/keelson/internal/catalog"
 	"github.com/keelson/keelson/internal/names"
@@ -15,9 +16,10 @@ import (
 
 // software is what has been installed on the cluster so far.
 type software struct {
-	provider *charts.Provider
-	addons   map[string]pulumi.Resource
-	charts   map[string]pulumi.Resource
+	provider  *charts.Provider
+	karpenter *karpenter.Karpenter
+	addons    map[string]pulumi.Resource
+	charts    map[string]pulumi.Resource
 	// forPods is what any pod needs: somewhere to run, a network and DNS.
 	forPods []pulumi.Resource
 	// services is the other add-ons and the storage class.
@@ -40,6 +42,11 @@ func (p *Platform) KubernetesProvider() (*charts.Provider, error) {
 	}
 	b.software.provider = provider
 	return provider, nil
+}
+
+// Karpenter is nil unless the stack installs it.
+func (p *Platform) Karpenter() *karpenter.Karpenter {
+	return p.builder.software.karpenter
 }
 
 // installsCharts reports whether anything in the stack calls Kubernetes.
@@ -71,8 +78,8 @@ func (b *builder) softwareAfterNodes() error {
 		return err
 	}
 	// Karpenter's pools may be the only place for all that follows.
-	if pools := b.software.charts[catalog.Karpenter]; pools != nil {
-		b.software.forPods = append(b.software.forPods, pools)
+	if b.software.karpenter != nil {
+		b.software.forPods = append(b.software.forPods, b.software.karpenter)
 	}
 	if b.software.services, err = b.addons(func(string) bool { return true }, b.software.forPods); err != nil {
 		return err

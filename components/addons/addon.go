@@ -15,6 +15,7 @@ import (
 	"github.com/keelson/keelson/components/internal/values"
 	"github.com/keelson/keelson/components/scope"
 	"github.com/keelson/keelson/config"
+	"github.com/keelson/keelson/internal/catalog"
 )
 
 // Args describes an add-on.
@@ -92,17 +93,21 @@ func New(ctx *pulumi.Context, name string, args *Args, opts ...pulumi.ResourceOp
 	return addon, ctx.RegisterResourceOutputs(addon, pulumi.Map{})
 }
 
-// configuration is never left out: the provider would then keep the values that were there before.
-func (args *Args) configuration() (pulumi.StringOutput, error) {
+// configuration sends an empty document too, as the provider keeps the old values when none is sent.
+// An unknown add-on is spared it, since some take no configuration at all.
+func (args *Args) configuration() (pulumi.StringPtrInput, error) {
+	if _, known := catalog.Addons()[args.Name]; !known && args.Config.Values == nil {
+		return nil, nil
+	}
 	settings, err := args.values()
 	if err != nil {
-		return pulumi.StringOutput{}, err
+		return nil, err
 	}
 	// A null removes a value of ours. EKS would refuse it as being of the wrong type.
 	_, settings = values.SplitNulls(settings)
 	text, err := json.Marshal(settings)
 	if err != nil {
-		return pulumi.StringOutput{}, err
+		return nil, err
 	}
 	return input.SecretIf(args.Secret && len(args.Config.Values) > 0, pulumi.String(text)), nil
 }

@@ -60,7 +60,7 @@ func loadBalancerReads() []policy.Statement {
 				"DescribeNetworkInterfaces", "DescribeRouteTables", "DescribeSecurityGroups", "DescribeSubnets",
 				"DescribeTags", "DescribeVpcPeeringConnections", "DescribeVpcs", "GetCoipPoolUsage",
 				"GetSecurityGroupsForVpc"),
-			actions("elasticloadbalancing", "Describe*"),
+			actions("elasticloadbalancing", "Describe*", "GetLoadBalancerWebACL"),
 			actions("iam", "GetServerCertificate", "ListServerCertificates"),
 			actions("wafv2", "GetWebACL", "GetWebACLForResource", "ListWebACLs"),
 		),
@@ -106,15 +106,15 @@ func loadBalancerWrites(s scope.Scope) []policy.Statement {
 	}
 }
 
-// firewallWrites attach web ACLs. WAF evaluates no tag of the load balancer for these.
 func firewallWrites(s scope.Scope) []policy.Statement {
-	return []policy.Statement{{
-		Sid:     "AttachWebACLs",
-		Actions: append(actions("wafv2", "AssociateWebACL", "DisassociateWebACL"), "elasticloadbalancing:SetWebAcl"),
-		Resources: []string{
-			s.Account.ARN("wafv2", "regional/webacl/*"), s.Account.ARN("elasticloadbalancing", "loadbalancer/app/*"),
-		},
-	}}
+	return []policy.Statement{
+		{Sid: "UseWebACLs", Actions: actions("wafv2", "AssociateWebACL", "DisassociateWebACL"),
+			Resources: []string{s.Account.ARN("wafv2", "regional/webacl/*")}},
+		// WAF makes these checks itself, and is not documented to pass on the load balancer's tags.
+		{Sid: "AttachWebACLs", Actions: actions("elasticloadbalancing", "CreateWebACLAssociation", "DeleteWebACLAssociation", "SetWebAcl"),
+			Resources: []string{s.Account.ARN("elasticloadbalancing", "loadbalancer/app/*")},
+			Condition: policy.Condition{"StringEqualsIfExists": tagged(s)["StringEquals"]}},
+	}
 }
 
 func tagged(s scope.Scope) policy.Condition {

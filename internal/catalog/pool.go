@@ -28,7 +28,7 @@ func (r PoolRelease) String() string {
 func ParsePoolRelease(value string) (PoolRelease, error) {
 	fields := strings.Fields(value)
 	if len(fields) != 3 {
-		return PoolRelease{}, fmt.Errorf("reading the pool's image %q: want OS, Kubernetes version and release", value)
+		return PoolRelease{}, fmt.Errorf("read the pool's image %q: want OS, Kubernetes version and release", value)
 	}
 	return PoolRelease{OS: fields[0], Minor: fields[1], Release: fields[2]}, nil
 }
