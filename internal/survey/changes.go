@@ -1,0 +1,179 @@
+package survey
+
+import (
+	"cmp"
+	"encoding/base64"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/keelson/keelson/config"
+	"github.com/keelson/keelson/internal/lookup"
+	"github.com/keelson/keelson/internal/nodespec"
+	"github.com/keelson/keelson/internal/rules"
+	"github.com/keelson/keelson/internal/userdata"
+)
+
+// changes lists what differs between a live group and its config, in the user's words.
+type changes []string
+
+func (c *changes) note(what string, differs bool) {
+	if differs {
+		*c = append(*c, what)
+	}
+}
+
+// shapeChanges are the differences that show without any further look-up. Each replaces a managed group.
+func shapeChanges(g *group, live *lookup.Group) changes {
+	if live.Managed != g.managed() {
+		return changes{"kind"}
+	}
+	wanted, running := g.InstanceTypes, live.InstanceTypes
+	if g.Capacity == config.Spot {
+		wanted, running = set(wanted), set(running)
+	}
+	var found changes
+	found.note("instance types", !slices.Equal(wanted, running))
+	found.note("capacity", live.Spot != (g.Capacity == config.Spot && g.OnDemandPercent < 100))
+	if g.managed() {
+		line, _ := imageLine(g)
+		amiType := line.AMIType()
+		if g.Image.ID != "" {
+			amiType = customAMIType
+		}
+		found.note("image type", live.AMIType != amiType)
+	}
+	return found
+}
+
+// checkGroupChanges says what this run does to the nodes that are running, and refuses what EKS would refuse.
+func (s *survey) checkGroupChanges(g *group) {
+	if g.live == nil {
+		s.checkNewGroupVersion(g, "this group is new")
+		return
+	}
+	found := shapeChanges(g, g.live)
+	moves := !slices.Equal(g.live.SubnetIDs, liveIDs(g.subnets))
+	if g.managed() && g.live.Managed {
+		found.note("subnets", moves)
+		found.note("role", s.changesRole(g.at+".roleArn", g.facts.RoleARN, g.live.RoleARN))
+	}
+	nodes := count(g.running, "running node")
+	if len(found) > 0 && (g.managed() || g.live.Managed) {
+		s.checkNewGroupVersion(g, "a change of "+words(found)+" replaces this group")
+		s.warn(rules.NodeReplacement, g.at, fmt.Sprintf("a change of %s replaces the group, with its %s. The new group is built first.", words(found), nodes),
+			drainAdvice(g.live))
+		return
+	}
+
+	running := s.runningImage(g.live)
+	if g.managed() && !s.checkForward(g, running) {
+		return
+	}
+	found.note("subnets", moves && !g.managed())
+	if running.minor != "" && running.minor != string(g.Version) {
+		found = append(found, "version")
+	} else {
+		found.note("image", (g.managed() && running.release != g.facts.Release) || (!g.managed() && running.id != g.facts.ImageID))
+	}
+	found = append(found, s.templateChanges(g)...)
+	if len(found) > 0 && g.running > 0 {
+		s.warn(rules.NodeRoll, g.at, fmt.Sprintf("a change of %s rolls the group's %s.", words(found), nodes), drainAdvice(g.live))
+	}
+}
+
+func drainAdvice(live *lookup.Group) string {
+	if live.Managed {
+		return "EKS drains the nodes, so make sure that disruption budgets protect your workloads."
+	}
+	return "nothing drains self-managed nodes, so drain them first, or run a termination handler."
+}
+
+// checkNewGroupVersion refuses to create a managed group at any version but the cluster's.
+func (s *survey) checkNewGroupVersion(g *group, why string) {
+	if !g.managed() || g.Image.ID != "" || g.Version == s.stack.Cluster.Version {
+		return
+	}
+	s.fail(rules.NewGroupVersion, g.at+".version",
+		fmt.Sprintf("%s, and EKS creates managed groups only at the cluster's version, %s.", why, s.stack.Cluster.Version),
+		"remove `version`. It can only hold back a group that is already running.")
+}
+
+// checkForward reports whether a managed group keeps or raises its version and release. EKS lowers neither.
+func (s *survey) checkForward(g *group, running image) bool {
+	switch {
+	case running.amiType == customAMIType:
+	case g.Version.Minor() < minorOf(running.minor):
+		s.fail(rules.VersionLowered, g.at+".version", fmt.Sprintf("the group runs %s, and EKS cannot take it back to %s.", running.minor, g.Version),
+			fmt.Sprintf("set it to %q, or remove it.", running.minor))
+		return false
+	case string(g.Version) == running.minor && compareReleases(g.OS, g.facts.Release, running.release) < 0:
+		s.fail(rules.ImageLowered, g.at+".image.release",
+			fmt.Sprintf("the group runs %s, and EKS cannot take it back to %s.", running.release, g.facts.Release),
+			"pin "+running.release+" or later. To go back, rename the group, which builds a new one at that release.")
+		return false
+	}
+	return true
+}
+
+// compareReleases leaves out the commit that ends a Bottlerocket release's name.
+func compareReleases(os config.OS, a, b string) int {
+	if os == config.Bottlerocket {
+		a, _, _ = strings.Cut(a, "-")
+		b, _, _ = strings.Cut(b, "-")
+	}
+	return compareNumbers(a, b)
+}
+
+// templateChanges compares the live launch template with the one that the group is about to get.
+func (s *survey) templateChanges(g *group) changes {
+	live, err := s.aws.Template(g.live.TemplateID)
+	if !s.checked(g.at, err) || live == nil {
+		return nil
+	}
+	spec := nodespec.Of(s.stack, g.key, g.facts)
+	var found changes
+	found.note("image", g.managed() && live.ImageID != g.facts.ImageID)
+
+	device := cmp.Or(g.facts.RootDevice, "/dev/xvda")
+	if g.OS == config.Bottlerocket {
+		device = "/dev/xvdb"
+	}
+	disk := live.Disks[device]
+	found.note("disk", disk != lookup.Disk{
+		SizeGiB: g.Disk.SizeGiB, Type: string(g.Disk.Type), IOPS: g.Disk.IOPS, Throughput: g.Disk.Throughput, Key: cmp.Or(g.Disk.KMSKey, disk.Key),
+	})
+
+	// Beside those of the config there is the cluster's group, and one for SSH.
+	keyName, more := "", 0
+	if g.SSH != nil {
+		keyName, more = g.SSH.KeyName, 1
+	}
+	wanted := set(append(slices.Clone(g.facts.SecurityGroupIDs), s.cluster.SecurityGroupID))
+	found.note("SSH key", live.KeyName != keyName)
+	found.note("security groups", live.KeyName == keyName && (len(set(live.SecurityGroupIDs)) != len(wanted)+more ||
+		slices.ContainsFunc(wanted, func(id string) bool { return !slices.Contains(live.SecurityGroupIDs, id) })))
+	found.note("hop limit", live.HopLimit != g.MetadataHopLimit)
+	found.note("monitoring", live.Monitoring != g.Monitoring)
+	found.note("tags", !maps.Equal(live.InstanceTags, spec.Tagging().InstanceTags()))
+	found.note("instance profile", g.InstanceProfile != "" && live.InstanceProfile != path.Base(g.InstanceProfile))
+
+	text, err := spec.UserData(userdata.Cluster{
+		Name: s.cluster.Name, Endpoint: s.cluster.Endpoint, CertificateAuthority: s.cluster.CertificateAuthority, ServiceCIDR: s.cluster.ServiceCIDR,
+	})
+	found.note("user data", err == nil && live.UserData != base64.StdEncoding.EncodeToString([]byte(text)))
+	return found
+}
+
+func (s *survey) warnRemoved(key string, candidates []*lookup.Group) {
+	at, running := entry("nodeGroups", key), 0
+	for _, live := range candidates {
+		running += s.liveSize(at, live, false)
+	}
+	if running > 0 {
+		s.warn(rules.NodeGroupRemoved, at, fmt.Sprintf("the group is no longer in the config, so it is deleted with its %s.", count(running, "running node")),
+			"make sure that the other groups have room for its pods. A renamed group starts again at `size.desired`.")
+	}
+}
