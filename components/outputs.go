@@ -41,6 +41,9 @@ func (p *Platform) Export(ctx *pulumi.Context) {
 	if p.Viewer != nil {
 		outputs["viewerRoleArn"], outputs["assumeViewerPolicyArn"] = p.Viewer.ARN, p.Viewer.AssumePolicyARN
 	}
+	if karpenter := p.Karpenter(); karpenter != nil {
+		outputs["karpenterNodeRoleArn"], outputs["karpenterInstanceProfile"] = karpenter.NodeRoleARN, karpenter.InstanceProfile
+	}
 	for name, value := range outputs {
 		if value != nil {
 			ctx.Export(name, value)

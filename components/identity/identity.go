@@ -30,8 +30,6 @@ type Args struct {
 	Policies        iam.Policies
 	// RoleARN is a role that exists, in place of a new one with Policies.
 	RoleARN string
-	// SkipAssociation leaves the pod identity association to the caller, as an EKS add-on makes its own.
-	SkipAssociation bool
 }
 
 // Identity is a service account's role and, with pod identity, its association. Pods get credentials only
@@ -62,7 +60,7 @@ func New(ctx *pulumi.Context, name string, args *Args, opts ...pulumi.ResourceOp
 		}
 		identity.RoleARN, after = role.ARN, []pulumi.Resource{role}
 	}
-	if args.Via == config.PodIdentity && !args.SkipAssociation {
+	if args.Via == config.PodIdentity {
 		if _, err := eks.NewPodIdentityAssociation(ctx, name, &eks.PodIdentityAssociationArgs{
 			ClusterName:    args.Cluster.Name,
 			Namespace:      pulumi.String(args.Namespace),

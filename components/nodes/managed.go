@@ -45,7 +45,7 @@ func (b *builder) managed() error {
 		NodeRepairConfig:   eks.NodeGroupNodeRepairConfigArgs{Enabled: pulumi.Bool(config.On(settings.Repair))},
 		Labels:             pulumi.ToStringMap(b.spec.Tagging().NodeLabels()),
 		Taints:             eksTaints(settings.Taints),
-		Tags:               b.scope.TagInputs(),
+		Tags:               b.scope.WithTags(map[string]string{names.TagSizeLimits: names.SizeLimits(*settings.Size.Min, *settings.Size.Max)}).TagInputs(),
 	}
 	// EKS refuses all three beside a template that names an image.
 	if settings.Image.ID == "" {

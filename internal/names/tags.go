@@ -1,6 +1,8 @@
 // Package names holds the tags by which Keelson recognises its resources, and fits names to AWS's limits.
 package names
 
+import "fmt"
+
 // Tags that Keelson sets. Live checks and the day-two commands find resources by them, so they never change.
 const (
 	// TagPrefix starts every tag and label of ours.
@@ -16,6 +18,9 @@ const (
 	// TagAutoscale holds the cluster's name on each Auto Scaling group that the autoscaler may resize.
 	// EKS puts the usual discovery tags on every managed group, so those cannot tell them apart.
 	TagAutoscale = TagPrefix + "autoscale"
+	// TagSizeLimits holds SizeLimits on a managed group: the limits that the stack last sent. The live ones
+	// cannot tell that, since someone may have set them by hand to what the config says now.
+	TagSizeLimits = TagPrefix + "size-limits"
 	// TagAccess holds "admin" or "viewer" on those two access entries.
 	TagAccess = TagPrefix + "access"
 	// TagKey says on the cluster which key encrypts it.
@@ -27,6 +32,11 @@ const (
 // Stack is the value of TagStack.
 func Stack(project, stack string) string {
 	return project + "/" + stack
+}
+
+// SizeLimits is the value of TagSizeLimits.
+func SizeLimits(minimum, maximum int) string {
+	return fmt.Sprintf("%d-%d", minimum, maximum)
 }
 
 // LogGroup is where EKS writes a cluster's control plane logs.
