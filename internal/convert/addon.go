@@ -69,7 +69,6 @@ func (c *converter) addon(addon *node) {
 	const filter = "this only narrows eksctl's search for the add-on; Keelson takes it by name."
 	for _, key := range []string{"publishers", "types", "owners"} {
 		for _, item := range addon.get(key).items() {
-			item.word()
 			item.differs(filter)
 		}
 	}

@@ -85,8 +85,7 @@ func kubeletConfig(fields *node, kubelet *slot) {
 				address.carry(kubelet.at("clusterDns"))
 			}
 		default:
-			to := kubelet.at("config", field.key)
-			field.wrote(to, to.merge(field.source), "")
+			field.copyTo(kubelet.at("config", field.key))
 		}
 	}
 }
@@ -135,15 +134,16 @@ func preBootstrap(commands *node, to *slot) {
 	if len(items) == 0 {
 		return
 	}
-	script := "#!/bin/bash\n"
+	script := []string{"#!/bin/bash\n"}
 	for _, item := range items {
 		command := strings.TrimRight(item.text(), "\n") + "\n"
 		if len(items) > 1 && changesShell.MatchString(command) {
 			command = "(\n" + command + ")\n"
 		}
-		script += command
+		script = append(script, command)
 	}
+	written := to.set(strings.Join(script, ""))
 	for _, item := range items {
-		item.wrote(to, to.set(script), "")
+		item.wrote(to, written, "")
 	}
 }

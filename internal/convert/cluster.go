@@ -15,6 +15,9 @@ const providerLacks = "the AWS provider that Keelson uses cannot set this. Set i
 func (c *converter) cluster() {
 	cluster, metadata := c.out.at("cluster"), c.in.get("metadata")
 	metadata.get("name").carry(cluster.at("name"))
+	if !cluster.at("name").isSet() {
+		c.differentDefault("The file gives the cluster no name, so Keelson calls it PROJECT-STACK.")
+	}
 	metadata.get("region").carry(c.out.at(regionKey))
 	c.version(metadata.get("version"))
 	c.support(c.in.get("upgradePolicy").get("supportType"))
@@ -61,7 +64,7 @@ const (
 // version keeps a version that EKS still offers, and otherwise takes the default.
 func (c *converter) version(version *node) {
 	to, current := c.out.at("cluster", "version"), versions.Recommended()
-	written := strings.ToLower(version.word())
+	written := strings.TrimPrefix(strings.ToLower(version.word()), "v")
 	minor, valid := versions.Parse(written)
 	oldest, _ := versions.Parse(versions.Oldest())
 	release, listed := versions.Lookup(versions.Name(minor))
@@ -123,7 +126,7 @@ func (c *converter) logs(logging *node) {
 		item.wrote(logs.at("types"), true, "")
 	}
 	if types.is(tree.List) && types.empty() {
-		types.wrote(logs.at("types"), logs.at("types").merge(types.source), "")
+		types.copyTo(logs.at("types"))
 	}
 	if !logs.at("types").isSet() {
 		c.differentDefault("Keelson keeps all five control plane logs; eksctl keeps none.", restore(logs.at("types"), "[]"))

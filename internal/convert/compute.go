@@ -78,7 +78,7 @@ func (c *converter) autoMode() {
 	settings.get("enabled").carrySwitch(to.at("enabled"))
 	switch pools := settings.find("nodePools"); {
 	case pools.is(tree.List) && pools.empty():
-		pools.wrote(to.at("nodePools"), to.at("nodePools").merge(pools.source), "")
+		pools.copyTo(to.at("nodePools"))
 	case len(pools.items()) == 0:
 		to.at("nodePools").add("general-purpose", "system")
 	default:

@@ -26,6 +26,8 @@ type node struct {
 	// asked lists the keys that were looked for in this node.
 	asked   []string
 	verdict *Key
+	// copied is set when the whole value went into the stack file.
+	copied bool
 }
 
 func newNode(key, path string, line int, source *tree.Node) *node {
@@ -103,6 +105,12 @@ func (n *node) items() []*node {
 	}
 	if !n.is(tree.List) {
 		return []*node{n}
+	}
+	// One short item can become a whole node group, so a file within the size limit could still cost gigabytes.
+	const mostItems = 3000
+	if len(n.children) > mostItems {
+		n.drop(fmt.Sprintf("this list has more than %d items, which no cluster can use. Shorten it.", mostItems))
+		return nil
 	}
 	var items []*node
 	for _, item := range n.children {

@@ -37,10 +37,7 @@ func (c *converter) instances(group *node, to *slot, kind config.NodeGroupKind) 
 		types.comment = "eksctl's default."
 	}
 	group.get("enableDetailedMonitoring").carrySwitch(to.at("monitoring"))
-	if optimized := group.get("ebsOptimized"); optimized != nil {
-		optimized.boolean()
-		optimized.differs("Keelson leaves this to the instance type. Current types are always EBS-optimized.")
-	}
+	group.get("ebsOptimized").differs("Keelson leaves this to the instance type. Current types are always EBS-optimized.")
 }
 
 func distribution(mix *node, to *slot) {
@@ -49,7 +46,6 @@ func distribution(mix *node, to *slot) {
 	if percent, stated := share.number(); !stated || percent == 100 {
 		share.same("every node is on-demand.")
 		for _, key := range []string{"maxPrice", "onDemandBaseCapacity", "spotAllocationStrategy", "spotInstancePools", "capacityRebalance"} {
-			mix.get(key).text()
 			mix.get(key).differs("left out, as it does nothing where every node is on-demand.")
 		}
 		return
@@ -66,7 +62,6 @@ func distribution(mix *node, to *slot) {
 	} else {
 		chosen.differs(why)
 	}
-	mix.get("spotInstancePools").number()
 	mix.get("spotInstancePools").differs(why)
 	mix.dropKeys(map[string]string{
 		"capacityRebalance": "Keelson leaves this off, as it ends instances without draining them. A managed Spot group does both.",

@@ -20,6 +20,9 @@ func (c *converter) nodeGroups() {
 	for _, group := range c.in.get("nodeGroups").items() {
 		c.nodeGroup(group, config.SelfManaged)
 	}
+	if shared := c.in.get("vpc").get("sharedNodeSecurityGroup"); shared != nil && c.in.get("nodeGroups") == nil {
+		shared.drop("eksctl gives this to self-managed nodes, and there are none. Put it in a group's securityGroups.ids.")
+	}
 	if c.out.at("nodeGroups").isSet() {
 		c.differentDefault("Nodes have the label keelson/node-group, and not alpha.eksctl.io/nodegroup-name; the value of " +
 			"eks.amazonaws.com/nodegroup is generated. Update any selector that uses those.")
@@ -35,6 +38,9 @@ func (c *converter) nodeGroup(group *node, kind config.NodeGroupKind) {
 		return
 	}
 	to := c.out.at("nodeGroups").namedEntry(group.get("name"))
+	if group.get("name") == nil {
+		c.differentDefault("A group that has no name is called unnamed. Rename it before the first `pulumi up`.")
+	}
 	for _, key := range nodeGroupKeys {
 		to.at(key)
 	}
@@ -112,7 +118,6 @@ func (c *converter) groupTags(group *node, to *slot) {
 		case rest == "enabled" || rest == c.out.at("cluster", "name").text(),
 			isLabel && to.at("labels", label).isSet(),
 			isTaint && slices.ContainsFunc(to.at("taints").children, func(s *slot) bool { return s.at("key").text() == taint }):
-			tag.text()
 			tag.differs("Keelson tags groups for the autoscaler itself, with their labels and taints.")
 		}
 	}

@@ -64,7 +64,24 @@ func parse(text []byte) (*tree.Node, error) {
 	if unpacked, notJSON := (&tree.Node{Kind: tree.Text, Text: string(text)}).Unpack(); notJSON == nil && unpacked.Kind == tree.Object {
 		return unpacked, nil
 	}
+	for _, slip := range pastingSlips {
+		if at := slip.pattern.FindIndex(text); at != nil && !fault.Limit {
+			return nil, fmt.Errorf("line %d: %w; line %d has %s", fault.Line, fault, 1+bytes.Count(text[:at[0]], []byte("\n")), slip.cause)
+		}
+	}
 	return nil, fmt.Errorf("line %d: %w", fault.Line, fault)
+}
+
+// pastingSlips are likely causes of a syntax error, which the parser does not name.
+var pastingSlips = []struct {
+	pattern *regexp.Regexp
+	cause   string
+}{
+	{regexp.MustCompile("(?m)^```"), "a Markdown fence: remove it"},
+	{regexp.MustCompile(`(?m)^[ \t]*//`), "a // comment: remove it"},
+	{regexp.MustCompile(`(?m)(:|^ *)\x{a0}`), "a no-break space: use a plain one"},
+	{regexp.MustCompile(`(?m)^ *\t+[\w-]`), "a tab: indent with spaces"},
+	{regexp.MustCompile(`(?m)(^ *|: +)\{\{`), "a template's placeholder: render the file first"},
 }
 
 func size(document *tree.Node) int {

@@ -52,7 +52,8 @@ func selectInstances(selector *node, to *slot) {
 	var names []string
 	if matches := selectorMatcher(selector); matches != nil {
 		for _, candidate := range commonShapes() {
-			if matches(candidate) {
+			// The autoscaler takes a group's nodes to be alike, so burstable types only stand in for steady ones.
+			if matches(candidate) && (len(names) == 0 || burstable(names[0]) == burstable(candidate.name)) {
 				names = append(names, candidate.name)
 			}
 		}
@@ -69,6 +70,8 @@ func selectInstances(selector *node, to *slot) {
 		}
 	}
 }
+
+func burstable(instanceType string) bool { return strings.HasPrefix(instanceType, "t") }
 
 // selectorMatcher returns nil for a selector that commonShapes cannot answer.
 func selectorMatcher(selector *node) func(shape) bool {

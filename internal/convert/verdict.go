@@ -29,7 +29,11 @@ type Key struct {
 	Message string `json:"message,omitempty"`
 }
 
-const unknownKey = "Keelson knows no such key in this place."
+const (
+	unknownKey = "Keelson knows no such key in this place."
+	// mostSuggestions keeps a file of unknown keys from costing time.
+	mostSuggestions = 100
+)
 
 // account lists the verdicts under n, and gives one to each value that the converter passed over.
 func (n *node) account(covered bool) []Key {
@@ -47,13 +51,15 @@ func (n *node) account(covered bool) []Key {
 	if n.verdict != nil {
 		keys = append(keys, *n.verdict)
 	}
-	for _, child := range n.children {
-		if !child.known && child.verdict == nil && !covered && n.verdict == nil {
+	// Only a copy of the whole, or the loss of the whole, speaks for what is under a key.
+	covered = covered || n.copied || n.dropped()
+	for i, child := range n.children {
+		if !child.known && child.verdict == nil && !covered && i < mostSuggestions {
 			if nearest, likely := spelling.Nearest(child.key, n.asked); likely {
 				child.drop(fmt.Sprintf("%s Did you mean %s, and is that given only once?", unknownKey, nearest))
 			}
 		}
-		keys = append(keys, child.account(covered || n.verdict != nil)...)
+		keys = append(keys, child.account(covered)...)
 	}
 	return keys
 }
@@ -139,8 +145,14 @@ func (n *node) carryMap(to *slot) {
 
 func (n *node) carryDocument(to *slot) {
 	if n.isObject() {
-		n.wrote(to, to.merge(n.source), "")
+		n.copyTo(to)
 	}
+}
+
+// copyTo carries a free-form value with all that is under it.
+func (n *node) copyTo(to *slot) {
+	n.copied = true
+	n.wrote(to, to.merge(n.source), "")
 }
 
 // translate carries one of a fixed set of values, in Keelson's spelling.

@@ -11,7 +11,7 @@ import (
 
 // findingText matches config.Finding's text form, after what Pulumi puts before it. Lines that go on are indented.
 var findingText = regexp.MustCompile(`(?m)^[ \t*]*(?:(?:error|warning): )*` +
-	`(?:(?P<file>\S[^\n]*?\.(?:ya?ml|json))(?::(?P<line>\d+))?: )?(?P<severity>error|warning): ` +
+	`(?:(?P<file>[^\s:][^\n:]*?\.(?:ya?ml|json))(?::(?P<line>\d+))?: )?(?P<severity>error|warning): ` +
 	`(?:(?P<path>(?:[^\s"]|"(?:[^"\\\n]|\\.)*")+): )?` +
 	`(?P<message>[^\n]*?(?:\n  [^\n]*?)*?) \[(?P<rule>[a-z][a-z0-9-]*)\][ \t]*$` +
 	`(?:\n[ \t]+Fix: (?P<fix>[^\n]*))?`)
