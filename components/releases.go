@@ -85,7 +85,7 @@ func (b *builder) charts(order []stagedChart, due stage) error {
 // chartWaits can name only what has been registered, which the order sees to.
 func (b *builder) chartWaits(name string) []pulumi.Resource {
 	settings := b.stack.Charts[name]
-	waits := slices.Concat(b.adminAccess, b.software.forPods)
+	waits := slices.Concat(b.adminAccess, b.software.forPods, b.chartProfiles(name))
 	earlier := append(slices.Clone(settings.After), catalog.LoadBalancerController)
 	if name == catalog.LoadBalancerController {
 		earlier = slices.Sorted(maps.Keys(b.software.charts))

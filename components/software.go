@@ -20,7 +20,7 @@ type software struct {
 	karpenter *karpenter.Karpenter
 	addons    map[string]pulumi.Resource
 	charts    map[string]pulumi.Resource
-	// forPods is what any pod needs: somewhere to run, a network and DNS.
+	// forPods is what any pod needs: nodes, a network and DNS.
 	forPods []pulumi.Resource
 	// services is the other add-ons and the storage class.
 	services []pulumi.Resource
@@ -35,7 +35,7 @@ func (p *Platform) KubernetesProvider() (*charts.Provider, error) {
 	}
 	provider, err := charts.NewProvider(b.ctx, b.name, &charts.ProviderArgs{
 		Cluster: p.Cluster, Kubeconfig: p.Kubeconfig, ProxyURL: b.stack.Cluster.Endpoint.ProxyURL,
-		After: slices.Concat(b.adminAccess, b.compute),
+		After: slices.Concat(b.adminAccess, b.computeButFargate()),
 	}, b.parent())
 	if err != nil {
 		return nil, err
@@ -66,7 +66,7 @@ func (b *builder) addonsBeforeNodes() (err error) {
 }
 
 func (b *builder) softwareAfterNodes() error {
-	base := slices.Concat(b.beforeNodes, b.compute)
+	base := slices.Concat(b.beforeNodes, b.computeButFargate())
 	dns, err := b.addons(func(name string) bool { return name == catalog.CoreDNS && !b.coreDNSNeedsPools() }, base)
 	if err != nil {
 		return err
@@ -93,23 +93,6 @@ func (b *builder) softwareAfterNodes() error {
 	return b.charts(order, workloadStage)
 }
 
-func (b *builder) coreDNSNeedsPools() bool {
-	return len(b.stack.Karpenter.Pools) > 0 && !b.stack.AddonOnFargate(catalog.CoreDNS) && b.systemNodes() == 0
-}
-
-// systemNodes counts the nodes that the groups start with, and that pods which tolerate only CriticalAddonsOnly can use.
-func (b *builder) systemNodes() int {
-	count := 0
-	for _, group := range b.stack.NodeGroups {
-		if !slices.ContainsFunc(group.Taints, func(taint config.Taint) bool {
-			return taint.Key != catalog.CriticalAddonsOnly && taint.Effect != config.PreferNoSchedule
-		}) {
-			count += *group.Size.Desired
-		}
-	}
-	return count
-}
-
 // addons installs the enabled add-ons that are due and not yet installed.
 func (b *builder) addons(due func(name string) bool, after []pulumi.Resource) ([]pulumi.Resource, error) {
 	var installed []pulumi.Resource
@@ -124,7 +107,7 @@ func (b *builder) addons(due func(name string) bool, after []pulumi.Resource) ([
 			OnFargate: b.stack.AddonOnFargate(name), IPv6: b.ipv6(), PrefixDelegation: b.stack.Network.PrefixDelegation,
 			// A cluster that is not ours may have run its own copy of these, and must go on working without the stack.
 			Preserve: b.stack.Cluster.Existing && catalog.Addons()[name].Default,
-			After:    after,
+			After:    slices.Concat(after, b.addonProfiles(name)),
 		}
 		if note := b.facts.AddonNotes[name]; note != "" {
 			args.Tags = map[string]string{names.TagChosen: note}
