@@ -1,0 +1,166 @@
+package mockaws
+
+import (
+	"fmt"
+	"maps"
+	"net/netip"
+	"slices"
+	"strings"
+
+	"github.com/keelson/keelson/config"
+	"github.com/keelson/keelson/internal/lookup"
+	"github.com/keelson/keelson/internal/nodespec"
+)
+
+// roomySubnet is more free addresses than any group can use.
+const roomySubnet = 65000
+
+func vpcID(stack config.Stack) string {
+	if existing := stack.Network.Existing; existing != nil && existing.VPCID != "" {
+		return existing.VPCID
+	}
+	return ec2ID("vpc", stack.Cluster.Name)
+}
+
+// networkMaker adds the VPC, subnets and security groups that a stack names.
+type networkMaker struct {
+	*Account
+	vpc string
+	// zones are those to spread subnets over, the ones that groups name first.
+	zones []string
+}
+
+func (a *Account) provideNetwork(stack config.Stack) {
+	m := networkMaker{Account: a, vpc: vpcID(stack), zones: a.provideZones(stack)}
+	own := stack.Network.Existing == nil && !stack.Cluster.Existing
+	if live := a.Clusters[stack.Cluster.Name]; live != nil && (own || stack.Network.Existing == nil) {
+		m.vpc = live.VPCID
+	}
+	provide(a.RouteTables, "main", &lookup.RouteTable{ID: ec2ID("rtb", "main"), Routes: map[string]string{"0.0.0.0/0": ec2ID("nat", "main")}})
+
+	var existing config.ExistingNetwork
+	if stack.Network.Existing != nil {
+		existing = *stack.Network.Existing
+	}
+	before := len(a.Subnets) + len(a.SecurityGroups)
+	m.subnets(stack.Cluster.SubnetIDs, false, nil)
+	m.subnets(existing.SubnetIDs, false, nil)
+	m.subnets(existing.PublicSubnetIDs, true, nil)
+	if !own && len(existing.SubnetIDs) == 0 {
+		m.subnets(m.madeUpIDs("private"), false, existing.SubnetTags)
+		if len(existing.SubnetTags) == 0 {
+			m.subnets(m.madeUpIDs("public"), true, nil)
+		}
+	}
+	for _, key := range keys(stack.FargateProfiles) {
+		m.subnets(stack.FargateProfiles[key].SubnetIDs, false, nil)
+	}
+	sources := slices.Clone(stack.Cluster.Endpoint.AllowFrom)
+	for _, key := range keys(stack.NodeGroups) {
+		group := stack.NodeGroups[key]
+		m.subnets(group.SubnetIDs, group.Placement == config.Public, nil)
+		m.securityGroups(group.SecurityGroups)
+		if group.SSH != nil {
+			sources = append(sources, group.SSH.AllowFrom...)
+		}
+	}
+
+	vpc := &lookup.VPC{ID: m.vpc, Owner: a.ID, CIDR: vpcRange(stack), DNSSupport: true, DNSHostnames: true, MainRouteTableID: a.RouteTables["main"].ID}
+	if own {
+		vpc.Tags = nodespec.StackTags(stack)
+	}
+	// A config can name things in the stack's own VPC only once that exists.
+	if !own || len(a.Subnets)+len(a.SecurityGroups) > before {
+		provide(a.VPCs, m.vpc, vpc)
+	}
+	for _, source := range sources {
+		if strings.HasPrefix(source, "sg-") {
+			provide(a.SecurityGroups, source, &SecurityGroup{VPCID: m.vpc})
+		}
+	}
+}
+
+// vpcRange is the config's, or one that is clear of the service range.
+func vpcRange(stack config.Stack) string {
+	if cidr, err := netip.ParsePrefix(stack.Network.CIDR); err == nil {
+		return cidr.Masked().String()
+	}
+	if strings.HasPrefix(stack.Cluster.ServiceCIDR, "10.") {
+		return "172.31.0.0/16"
+	}
+	return "10.0.0.0/16"
+}
+
+// provideZones gives the region enough zones, and returns those that made-up subnets go in.
+func (a *Account) provideZones(stack config.Stack) []string {
+	var wanted []string
+	for _, key := range keys(stack.NodeGroups) {
+		wanted = append(wanted, stack.NodeGroups[key].Zones...)
+	}
+	wanted = slices.Compact(slices.Sorted(slices.Values(wanted)))
+	all := slices.Concat(wanted, stack.Network.Zones.Names)
+	for i := range min(26, max(4, stack.Network.Zones.Count)) {
+		name := a.Region + string(rune('a'+i))
+		all = append(all, name)
+		if len(wanted) < 3 && !slices.Contains(wanted, name) {
+			wanted = append(wanted, name)
+		}
+	}
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(all))) {
+		if a.Zone(name).ID == "" {
+			a.Zones = append(a.Zones, lookup.Zone{Name: name, ID: fmt.Sprintf("mock1-az%d", len(a.Zones)+1)})
+		}
+	}
+	slices.SortFunc(a.Zones, func(x, y lookup.Zone) int { return strings.Compare(x.Name, y.Name) })
+	return wanted
+}
+
+// Zone returns a zone by name.
+func (a *Account) Zone(name string) lookup.Zone {
+	for _, zone := range a.Zones {
+		if zone.Name == name {
+			return zone
+		}
+	}
+	return lookup.Zone{Name: name}
+}
+
+func (m networkMaker) madeUpIDs(tier string) []string {
+	var ids []string
+	for _, zone := range m.zones {
+		ids = append(ids, ec2ID("subnet", m.vpc+tier+zone))
+	}
+	return ids
+}
+
+// subnets spreads the new ones among ids over the zones that the others leave free.
+func (m networkMaker) subnets(ids []string, public bool, tags map[string]string) {
+	used := map[string]int{}
+	for _, id := range ids {
+		if subnet := m.Subnets[id]; subnet != nil {
+			used[subnet.Zone.Name]++
+		}
+	}
+	for _, id := range ids {
+		if m.Subnets[id] != nil {
+			continue
+		}
+		zone := slices.MinFunc(m.zones, func(a, b string) int { return used[a] - used[b] })
+		used[zone]++
+		m.Subnets[id] = &lookup.Subnet{
+			ID: id, VPCID: m.vpc, Zone: m.Zone(zone), FreeAddresses: roomySubnet, AssignsIPv4: public, AssignsIPv6: true, Tags: maps.Clone(tags),
+		}
+		if public {
+			m.RouteTables[id] = &lookup.RouteTable{ID: ec2ID("rtb", "public"), Routes: map[string]string{"0.0.0.0/0": ec2ID("igw", m.vpc)}}
+		}
+	}
+}
+
+func (m networkMaker) securityGroups(wanted config.SecurityGroups) {
+	for _, id := range wanted.IDs {
+		provide(m.SecurityGroups, id, &SecurityGroup{VPCID: m.vpc})
+	}
+	if len(wanted.Tags) > 0 {
+		provide(m.SecurityGroups, ec2ID("sg", fmt.Sprint(wanted.Tags)), &SecurityGroup{VPCID: m.vpc, Tags: wanted.Tags})
+	}
+}
