@@ -22,6 +22,9 @@ const reachTimeout = 30 * time.Second
 // so that its being private gives advice in place of a bare timeout. An error hook could do without the
 // request, but it would hide the cause of every failed `pulumi destroy` that does not run the program.
 func reachHooks(ctx *pulumi.Context, name string, args *ProviderArgs) (*pulumi.ResourceHookBinding, error) {
+	if ctx.RunningWithMocks() {
+		return &pulumi.ResourceHookBinding{}, nil // no engine would call a hook, and serving one opens a port
+	}
 	check := sync.OnceValue(func() error {
 		result, err := internals.UnsafeAwaitOutput(ctx.Context(),
 			pulumi.StringArray{args.Cluster.Endpoint, args.Cluster.CertificateAuthority}.ToStringArrayOutput())
