@@ -15,6 +15,7 @@ var fixedValues = func() map[reflect.Type][]string {
 	table := map[reflect.Type][]string{}
 	addChoices(table, AuthenticationAPI, AuthenticationAPIAndConfigMap)
 	addChoices(table, TokenCommandAWS, TokenCommandKeelson)
+	addChoices(table, EntryStandard, EntryEC2Linux)
 	addChoices(table, SupportStandard, SupportExtended)
 	addChoices(table, IPv4, IPv6)
 	addChoices(table, allLogTypes()...)

@@ -57,11 +57,17 @@ func (d *decoder) provider(setting tree.Field, provider *Provider) {
 			d.decode(node.Get(key), at.key(key), reflect.ValueOf(target).Elem())
 		}
 	}
+	text := func(target *string) {
+		// The program gets a list or a mapping as JSON text, which must not pass for a name.
+		if node, ok := d.unpack(setting.Value, at); ok {
+			d.decode(node, at, reflect.ValueOf(target).Elem())
+		}
+	}
 	switch setting.Key {
 	case "aws:region":
-		d.decode(setting.Value, at, reflect.ValueOf(&provider.Region).Elem())
+		text(&provider.Region)
 	case "aws:profile":
-		d.decode(setting.Value, at, reflect.ValueOf(&provider.Profile).Elem())
+		text(&provider.Profile)
 	case "aws:assumeRole":
 		nested("roleArn", &provider.AssumeRoleARN)
 	case "aws:defaultTags":

@@ -10,6 +10,8 @@ type Addon struct {
 	Values Document `yaml:"values,omitempty"`
 	// Managed policies for its role. Known add-ons get their role without this.
 	PolicyARNs []string `yaml:"policyArns,omitempty"`
+	// An inline policy document for its role.
+	Policy Document `yaml:"policy,omitempty"`
 	// The service account that gets the role, for an add-on that Keelson does not know.
 	ServiceAccount string `yaml:"serviceAccount,omitempty"`
 	// That service account's namespace. Default: kube-system.

@@ -89,7 +89,7 @@ func (s Stack) addonWorkload(name string) workload {
 	if known.ValuesKey != "" {
 		w.values, w.valuesAt = asMap(addon.Values[known.ValuesKey]), w.valuesAt.key(known.ValuesKey)
 	}
-	w.NeedsRole = w.NeedsRole || len(addon.PolicyARNs) > 0
+	w.NeedsRole = w.NeedsRole || len(addon.PolicyARNs)+len(addon.Policy) > 0
 	return w
 }
 

@@ -84,3 +84,8 @@ func ParseFamily(family string) (Type, error) {
 func Families() []string {
 	return slices.Clone(families)
 }
+
+// Nitro is false for the Xen generations, which cannot be given address prefixes.
+func (t Type) Nitro() bool {
+	return t.Size == "metal" || !slices.Contains(xenFamilies, t.Family)
+}

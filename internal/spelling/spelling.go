@@ -63,3 +63,9 @@ func Index(candidates []string, word string) int {
 	word = Fold(word)
 	return slices.IndexFunc(candidates, func(candidate string) bool { return Fold(candidate) == word })
 }
+
+// Slip finds a candidate that word differs from by case, separators or one keystroke.
+func Slip(word string, candidates []string) (string, bool) {
+	nearest, likely := Nearest(word, candidates)
+	return nearest, likely && !slices.Contains(candidates, word) && distance(Fold(word), Fold(nearest)) <= 1
+}

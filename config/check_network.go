@@ -1,0 +1,113 @@
+package config
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/keelson/keelson/internal/arn"
+	"github.com/keelson/keelson/internal/catalog"
+	"github.com/keelson/keelson/internal/layout"
+	"github.com/keelson/keelson/internal/rules"
+)
+
+func (c *checker) checkNetwork() {
+	if c.ownsNetwork() {
+		c.checkVPCRange()
+		c.checkZones()
+	} else {
+		c.inapplicable("network", "it describes a new VPC, and this stack uses one that exists", "remove it.", "cidr", "zones", "egress")
+	}
+	if c.Network.Existing != nil {
+		c.checkExistingNetwork(*c.Network.Existing)
+	}
+	c.each("network.endpoints", c.Network.Endpoints, c.checkEndpointName)
+
+	switch {
+	case c.Cluster.IPFamily == IPv6:
+		c.inapplicable("network", "an IPv6 cluster always gives its nodes prefixes", "remove it.", "prefixDelegation")
+	case c.ownCluster() && !On(c.Addons[catalog.VPCCNI].Enabled) && c.enabledKnown("addons", catalog.VPCCNI) && c.computeKnown():
+		c.inapplicable("network", "it is a setting of the vpc-cni add-on, which this stack does not run", "remove it.", "prefixDelegation")
+	}
+}
+
+var unroutableRanges = ranges("0.0.0.0/8", "127.0.0.0/8", "169.254.0.0/16", "224.0.0.0/3")
+
+func (c *checker) checkVPCRange() {
+	const at = "network.cidr"
+	switch vpc, ok := c.parseRange(at, c.Network.CIDR); {
+	case !ok:
+	case !vpc.Addr().Is4() || vpc.Bits() < layout.LargestVPC || vpc.Bits() > layout.SmallestVPC:
+		c.fail(rules.VPCRange, at, fmt.Sprintf("%q cannot be laid out in subnets.", c.Network.CIDR),
+			fmt.Sprintf("use an IPv4 range from /%d to /%d.", layout.LargestVPC, layout.SmallestVPC))
+	case insideAny(vpc, unroutableRanges):
+		c.fail(rules.VPCRange, at, fmt.Sprintf("AWS allows no VPC in %q.", c.Network.CIDR), "use a range inside "+joined(privateRanges)+".")
+	}
+}
+
+func (c *checker) checkZones() {
+	const at = "network.zones"
+	zones := c.written.Network.Zones
+	count := zones.Count + len(zones.Names)
+	if c.given(at) && (count < 2 || count > layout.MaxZones) {
+		c.fail(rules.ZoneCount, at, fmt.Sprintf("a cluster needs two zones or more, and a VPC has room for %d, not %d.", layout.MaxZones, count),
+			"use 2 zones for a cheap cluster, or 3 for production.")
+	}
+	c.each(at, zones.Names, func(at path, zone string) {
+		if !c.checkZoneName(at, zone) {
+			return
+		}
+		if _, ok := layout.Slot(zone); !ok || arn.Partition(zone[:len(zone)-1]) == "" {
+			c.fail(rules.ZoneName, at, fmt.Sprintf("a new VPC has no place for %q.", zone), "use the region's own zones a to g, not a Local Zone.")
+		}
+	})
+}
+
+// A zone is its region's name and a letter. A Local or Wavelength Zone has more after the region.
+var zoneName = regexp.MustCompile(`^([a-z]+(?:-[a-z]+)+-[0-9]+)(?:[a-z]|-[a-z0-9-]+)$`)
+
+func (c *checker) checkZoneName(at path, zone string) bool {
+	parts := zoneName.FindStringSubmatch(zone)
+	switch {
+	case parts == nil:
+		c.fail(rules.ZoneName, at, fmt.Sprintf("%q is not a zone's name.", zone), "write the region and a letter, as in eu-west-1a, not a zone's ID.")
+	case c.partition() != "" && parts[1] != c.AWS.Region:
+		c.fail(rules.WrongRegion, at, fmt.Sprintf("the zone %q is not in %s.", zone, c.AWS.Region), "use a zone such as "+c.AWS.Region+"a.")
+	default:
+		return true
+	}
+	return false
+}
+
+func (c *checker) checkExistingNetwork(existing ExistingNetwork) {
+	const at path = "network.existing"
+	c.checkID(at+".vpcId", existing.VPCID, "vpc")
+	c.checkIDs(at+".subnetIds", existing.SubnetIDs, "subnet")
+	c.checkIDs(at+".publicSubnetIds", existing.PublicSubnetIDs, "subnet")
+	c.exclusive(at, "subnetIds", "subnetTags")
+	for i, id := range existing.PublicSubnetIDs {
+		if slices.Contains(existing.SubnetIDs, id) && c.known(at+".subnetIds") {
+			c.fail(rules.DuplicateEntry, (at + ".publicSubnetIds").index(i), fmt.Sprintf("%q is listed as private and as public.", id), "keep it in one list.")
+		}
+	}
+	if !c.ownCluster() {
+		return // An existing cluster's VPC and subnets are read from it.
+	}
+	if c.known(at+".subnetIds", at+".subnetTags") {
+		c.require(existing.VPCID != "" || len(existing.SubnetIDs) > 0, at+".vpcId", "add the VPC's ID.")
+		c.require(len(existing.SubnetIDs)+len(existing.SubnetTags) > 0, at+".subnetIds", "name the private subnets, with `subnetIds` or `subnetTags`.")
+	}
+	if len(c.Cluster.SubnetIDs) == 0 && c.known("cluster.subnetIds") {
+		c.checkTwoSubnets(at+".subnetIds", existing.SubnetIDs)
+	}
+}
+
+var endpointName = regexp.MustCompile(`^[a-z0-9]+([.-][a-z0-9]+)*$`)
+
+func (c *checker) checkEndpointName(at path, name string) {
+	if !endpointName.MatchString(name) || strings.Contains(name, "amazonaws") {
+		c.fail(rules.InvalidFormat, at, fmt.Sprintf("%q is not a service's short name.", name),
+			"write what follows the region in the service's name, such as sqs or ecr.api.")
+	}
+}

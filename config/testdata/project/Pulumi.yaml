@@ -1,0 +1,2 @@
+name: keelson
+runtime: go
