@@ -23,7 +23,7 @@ def add_image(scope, image, public):
             virtualization_type="hvm",
             region_name=scope.region + "a",
         )
-        added.software = image
+        added.software, added.ena_support = image, True
         scope.ec2.amis[added.id] = added
 
 

@@ -45,7 +45,7 @@ def register_image(_, self):
     image = self.ec2_backend.register_image(self._get_param("Name"), self._get_param("Description"))
     image.architecture = self._get_param("Architecture", "i386")
     image.root_device_name = self._get_param("RootDeviceName", "/dev/sda1")
-    image.root_device_type = "ebs"
+    image.root_device_type, image.ena_support = "ebs", self._get_param("EnaSupport", False)
     return ActionResult({"ImageId": image.id})
 
 
@@ -54,8 +54,8 @@ def copy_image(original, self, *args, **kwargs):
     image = original(self, *args, **kwargs)
     source = self.amis.get(kwargs.get("source_image_id") or args[0])
     if source:
-        image.root_device_name, image.root_device_type = source.root_device_name, source.root_device_type
-        image.software = getattr(source, "software", None)
+        for attribute in ("root_device_name", "root_device_type", "ena_support", "software"):
+            setattr(image, attribute, getattr(source, attribute, None))
     return image
 
 

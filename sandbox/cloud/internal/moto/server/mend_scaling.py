@@ -1,5 +1,6 @@
 """Auto Scaling: launching from the right template version, size limits and instance refresh."""
 
+import copy
 import uuid
 
 from moto.autoscaling.exceptions import AutoscalingClientError, ValidationError
@@ -61,6 +62,11 @@ def instance_profile(group, data):
     wanted = data.get("IamInstanceProfile") or {}
     profiles = iam_backends[group.account_id][group.autoscaling_backend.partition].instance_profiles.values()
     return next((p for p in profiles if p.name == wanted.get("Name") or p.arn == wanted.get("Arn")), None)
+
+
+def disks(data):
+    """A disk with no size has that of the image's snapshot."""
+    return [{**m, "Ebs": {"VolumeSize": 20, **m.get("Ebs", {})}} for m in data.get("BlockDeviceMappings", [])]
 
 
 def check_template(group):
@@ -128,7 +134,7 @@ def replace_autoscaling_group_instances(self, count, propagated_tags):
             security_group_ids=security_group_ids(data),
             subnet_id=subnet,
             associate_public_ip=next((n.get("AssociatePublicIpAddress") for n in data.get("NetworkInterfaces", [])), None),
-            block_device_mappings=data.get("BlockDeviceMappings", []),
+            block_device_mappings=disks(data),
             tags={
                 "instance": {**tags.get("instance", {}), **propagated_tags, ASG_NAME_TAG: self.name},
                 "volume": tags.get("volume", {}),
@@ -174,7 +180,9 @@ def update_auto_scaling_group(original, self):
     low, high = self._get_param("MinSize", group.min_size), self._get_param("MaxSize", group.max_size)
     check_sizes(low, self._get_param("DesiredCapacity"), high)
     if not self._get_param("LaunchTemplate") and group.mixed_instances_policy:
-        self.params.setdefault("MixedInstancesPolicy", group.mixed_instances_policy)
+        kept = copy.deepcopy(group.mixed_instances_policy)
+        del kept["LaunchTemplate"]["LaunchTemplateSpecification"]["LaunchTemplateName"]
+        self.params.setdefault("MixedInstancesPolicy", kept)
     result = original(self)
     keep_settings(self)
     return result
@@ -205,9 +213,14 @@ wraps(AutoScalingBackend, "create_or_update_tags")(on_known_groups)
 wraps(AutoScalingBackend, "delete_tags")(on_known_groups)
 
 
-def roll(group):
-    """Replaces every instance with one from the group's present template."""
-    old, group.instance_states = group.instance_states, []
+def roll(group, skip_matching=False):
+    """Replaces instances with ones from the group's present template."""
+
+    def matches(instance):
+        return instance.launched_from is template_version(group) and instance.instance_type in instance_types(group)
+
+    old = [state for state in group.instance_states if not (skip_matching and matches(state.instance))]
+    group.instance_states = [state for state in group.instance_states if state not in old]
     group.replace_autoscaling_group_instances(len(old), group.get_propagated_tags())
     if old:
         group.ec2_backend.terminate_instances([state.instance.id for state in old])
@@ -223,7 +236,7 @@ def start_instance_refresh(self):
     if desired := self._get_param("DesiredConfiguration"):
         group.mixed_instances_policy = desired.get("MixedInstancesPolicy")
         group._set_launch_configuration(None, desired.get("LaunchTemplate"), group.mixed_instances_policy)
-    roll(group)
+    roll(group, preferences.get("SkipMatching", False))
     refresh = {
         "InstanceRefreshId": str(uuid.uuid4()),
         "AutoScalingGroupName": group.name,
