@@ -72,6 +72,7 @@ const (
 	LiveNodeSkew           = "live-node-skew"
 	NewGroupVersion        = "new-group-version"
 	ImageLowered           = "image-lowered"
+	PinLost                = "pin-lost"
 	StandardSupportEnding  = "standard-support-ending"
 	ClusterRenamed         = "cluster-renamed"
 	ClusterDisowned        = "cluster-disowned"
@@ -99,7 +100,7 @@ var Account = []string{
 	ClusterExists, LogGroupExists, AddonExists, AccessEntryExists, OIDCProviderExists, NodeAccessEntry,
 	CallerNotAdmin, TokenCredentials, EndpointUnreachable,
 	ClusterNotFound, ClusterUnsuited,
-	VersionSkipped, VersionLowered, LiveNodeSkew, NewGroupVersion, ImageLowered, StandardSupportEnding,
+	VersionSkipped, VersionLowered, LiveNodeSkew, NewGroupVersion, ImageLowered, PinLost, StandardSupportEnding,
 	ClusterRenamed, ClusterDisowned, ClusterRoleChanged, KeyChanged, VPCChanged, ServiceRangeChanged, IPFamilyChanged,
 	ControlPlaneZones, AuthenticationReversed, AutoModeRemoved,
 	NodeReplacement, NodeRoll, NodeGroupRemoved, ReplacementUnfinished,

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/keelson/keelson/config"
 	"github.com/keelson/keelson/internal/lookup"
@@ -79,8 +78,15 @@ func (s *survey) checkGroupChanges(g *group) {
 		found.note("image", (g.managed() && running.release != g.facts.Release) || (!g.managed() && running.id != g.facts.ImageID))
 	}
 	found = append(found, s.templateChanges(g)...)
-	if len(found) > 0 && g.running > 0 {
-		s.warn(rules.NodeRoll, g.at, fmt.Sprintf("a change of %s rolls the group's %s.", words(found), nodes), drainAdvice(g.live))
+	if len(found) == 0 {
+		return
+	}
+	message := fmt.Sprintf("a change of %s rolls the group's %s.", words(found), nodes)
+	if g.managed() && running.amiType != customAMIType {
+		message += s.checkPinsHold(g, running, words(found))
+	}
+	if g.running > 0 {
+		s.warn(rules.NodeRoll, g.at, message, drainAdvice(g.live))
 	}
 }
 
@@ -89,42 +95,6 @@ func drainAdvice(live *lookup.Group) string {
 		return "EKS drains the nodes, so make sure that disruption budgets protect your workloads."
 	}
 	return "nothing drains self-managed nodes, so drain them first, or run a termination handler."
-}
-
-// checkNewGroupVersion refuses to create a managed group at any version but the cluster's.
-func (s *survey) checkNewGroupVersion(g *group, why string) {
-	if !g.managed() || g.Image.ID != "" || g.Version == s.stack.Cluster.Version {
-		return
-	}
-	s.fail(rules.NewGroupVersion, g.at+".version",
-		fmt.Sprintf("%s, and EKS creates managed groups only at the cluster's version, %s.", why, s.stack.Cluster.Version),
-		"remove `version`. It can only hold back a group that is already running.")
-}
-
-// checkForward reports whether a managed group keeps or raises its version and release. EKS lowers neither.
-func (s *survey) checkForward(g *group, running image) bool {
-	switch {
-	case running.amiType == customAMIType:
-	case g.Version.Minor() < minorOf(running.minor):
-		s.fail(rules.VersionLowered, g.at+".version", fmt.Sprintf("the group runs %s, and EKS cannot take it back to %s.", running.minor, g.Version),
-			fmt.Sprintf("set it to %q, or remove it.", running.minor))
-		return false
-	case string(g.Version) == running.minor && compareReleases(g.OS, g.facts.Release, running.release) < 0:
-		s.fail(rules.ImageLowered, g.at+".image.release",
-			fmt.Sprintf("the group runs %s, and EKS cannot take it back to %s.", running.release, g.facts.Release),
-			"pin "+running.release+" or later. To go back, rename the group, which builds a new one at that release.")
-		return false
-	}
-	return true
-}
-
-// compareReleases leaves out the commit that ends a Bottlerocket release's name.
-func compareReleases(os config.OS, a, b string) int {
-	if os == config.Bottlerocket {
-		a, _, _ = strings.Cut(a, "-")
-		b, _, _ = strings.Cut(b, "-")
-	}
-	return compareNumbers(a, b)
 }
 
 // templateChanges compares the live launch template with the one that the group is about to get.

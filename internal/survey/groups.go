@@ -132,7 +132,10 @@ func (s *survey) settleSize(g *group, candidates []*lookup.Group) {
 	if g.live == nil {
 		return
 	}
-	g.facts.LimitsChanged = g.live.Min != *g.Size.Min || g.live.Max != *g.Size.Max
+	// The live limits may have been set by hand to what the config says now, while the state still has the old ones.
+	sent := g.live.Tags[names.TagSizeLimits]
+	g.facts.LimitsChanged = g.live.Min != *g.Size.Min || g.live.Max != *g.Size.Max ||
+		(sent != "" && sent != names.SizeLimits(*g.Size.Min, *g.Size.Max))
 	if autoscaled {
 		g.facts.Desired = min(max(g.running, *g.Size.Min), *g.Size.Max)
 	}

@@ -136,8 +136,8 @@ func (s *survey) checkSkew() {
 			s.fail(rules.LiveNodeSkew, versionPath,
 				fmt.Sprintf("the nodes of the group %q run %s, and a kubelet may be at most %d minors behind %s.", name, running, versions.MaxSkew, wanted), fix)
 		} else if live.Managed {
-			s.warn(rules.LiveNodeSkew, versionPath,
-				fmt.Sprintf("the managed group %q runs %s, and EKS asks that managed groups match the control plane before an upgrade.", name, running), fix)
+			s.fail(rules.LiveNodeSkew, versionPath,
+				fmt.Sprintf("the managed group %q runs %s, and EKS upgrades a control plane only when its managed groups match it.", name, running), fix)
 		}
 	}
 }
