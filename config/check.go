@@ -89,7 +89,7 @@ func (c *checker) inapplicable(at path, why, fix string, keys ...path) {
 
 // exclusive refuses two keys under a path that cannot both be set.
 func (c *checker) exclusive(at path, first, second string) {
-	if c.given(at.key(first)) && c.given(at.key(second)) {
+	if c.given(at.key(first)) && c.given(at.key(second)) && !c.read.doubtful[at.key(second).flat()] {
 		c.fail(rules.ConflictingKeys, at.key(second), fmt.Sprintf("`%s` and `%s` exclude each other.", first, second), "keep one of them.")
 	}
 }

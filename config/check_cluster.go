@@ -45,7 +45,7 @@ func (c *checker) checkCluster() {
 }
 
 func (c *checker) checkTwoSubnets(at path, ids []string) {
-	if len(ids) == 1 {
+	if len(ids) == 1 && c.known(at) {
 		c.fail(rules.ZoneCount, at, "a control plane needs subnets in two zones or more.", "add a subnet in another zone.")
 	}
 }

@@ -113,8 +113,11 @@ func (c *checker) parseRange(at path, text string) (netip.Prefix, bool) {
 	case err != nil:
 		c.fail(rules.InvalidRange, at, fmt.Sprintf("%q is not a CIDR range.", text), "write it as in 10.8.0.0/16.")
 	case prefix != prefix.Masked():
-		c.fail(rules.InvalidRange, at, fmt.Sprintf("%q does not start at the first address of its range.", text),
-			fmt.Sprintf("write %q.", prefix.Masked().String()))
+		fix := "write " + prefix.Masked().String() + "."
+		if c.IsSecret(at.section()) {
+			fix = "set the bits past the prefix length to zero."
+		}
+		c.fail(rules.InvalidRange, at, fmt.Sprintf("%q does not start at the first address of its range.", text), fix)
 	default:
 		return prefix, true
 	}

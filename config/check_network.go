@@ -50,7 +50,7 @@ func (c *checker) checkZones() {
 	const at = "network.zones"
 	zones := c.written.Network.Zones
 	count := zones.Count + len(zones.Names)
-	if c.given(at) && (count < 2 || count > layout.MaxZones) {
+	if c.given(at) && !c.read.doubtful[at] && (count < 2 || count > layout.MaxZones) {
 		c.fail(rules.ZoneCount, at, fmt.Sprintf("a cluster needs two zones or more, and a VPC has room for %d, not %d.", layout.MaxZones, count),
 			"use 2 zones for a cheap cluster, or 3 for production.")
 	}

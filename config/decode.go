@@ -51,6 +51,7 @@ func (d *decoder) refuse(rule string, at path, message, fix string) {
 }
 
 func (d *decoder) mismatch(node *tree.Node, at path, want, fix string) {
+	d.texts[at.flat()] = node.Text
 	found := fmt.Sprintf("%q", node.Text)
 	switch node.Kind {
 	case tree.Null:

@@ -24,7 +24,7 @@ type Zones struct {
 
 // ExistingNetwork points to a VPC that the stack does not own.
 type ExistingNetwork struct {
-	// The VPC's ID.
+	// The VPC's ID. Needed with subnetTags, unless the cluster is `existing`.
 	VPCID string `yaml:"vpcId,omitempty"`
 	// The private subnets, by ID.
 	SubnetIDs []string `yaml:"subnetIds,omitempty"`
@@ -32,7 +32,8 @@ type ExistingNetwork struct {
 	SubnetTags map[string]string `yaml:"subnetTags,omitempty"`
 	// The public subnets, for load balancers and public nodes.
 	PublicSubnetIDs []string `yaml:"publicSubnetIds,omitempty"`
-	// Put load balancer role tags on the subnets. They are kept on destroy. Default: true.
+	// Put load balancer role tags on the subnets. They are kept on destroy.
+	// Default: true, but false with `cluster.existing`.
 	RoleTags *bool `yaml:"roleTags,omitempty"`
 	// Put this cluster's `shared` tag on the subnets. It is removed on destroy.
 	// It hides the subnets from other clusters' controllers.

@@ -17,7 +17,7 @@ type NodeGroup struct {
 	OnDemandBase int `yaml:"onDemandBase,omitempty"`
 	// The percentage of a Spot group's further instances that are on-demand. Self-managed only.
 	OnDemandPercent int `yaml:"onDemandPercent,omitempty"`
-	// The number of nodes.
+	// The number of nodes. Required.
 	Size Size `yaml:"size,omitempty"`
 	// Leave the number of nodes to the autoscaler. With false, `size.desired` is obeyed. Default: true.
 	Autoscale *bool `yaml:"autoscale,omitempty"`

@@ -55,8 +55,8 @@ type Chart struct {
 
 // Credentials is a login for a chart repository.
 type Credentials struct {
-	// The user's name.
+	// The user's name. Required.
 	Username string `yaml:"username,omitempty"`
-	// The password, as a Pulumi secret.
+	// The password, as a Pulumi secret. Required.
 	Password string `yaml:"password,omitempty"`
 }

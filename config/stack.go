@@ -66,11 +66,11 @@ type Provider struct {
 
 // Waiver makes one error a warning, so that a wrong check never blocks an emergency change.
 type Waiver struct {
-	// The rule's name, as a finding shows it in brackets.
+	// The rule's name, as a finding shows it in brackets. Required.
 	Rule string `yaml:"rule,omitempty"`
-	// The path at or under which the rule is waived.
+	// The path at or under which the rule is waived. Required.
 	Path string `yaml:"path,omitempty"`
-	// Why the rule does not apply.
+	// Why the rule does not apply. Required.
 	Reason string `yaml:"reason,omitempty"`
 }
 
