@@ -46,9 +46,7 @@ func Run(ctx *pulumi.Context, stack config.Stack, opts ...pulumi.InvokeOption) (
 	if len(opts) == 0 && reflect.ValueOf(stack.AWS).IsZero() {
 		stack.AWS = load(ctx).Stack.AWS
 	}
-	loaded := config.LoadProgram(config.ProgramConfig{})
-	loaded.Stack = stack
-	return run(ctx, loaded, survey.Options{Invoke: opts, RegionFromProvider: true})
+	return run(ctx, config.LoadStack(stack), survey.Options{Invoke: opts, RegionFromProvider: true})
 }
 
 // RunStackConfig is Run for the stack's own config, under the namespace `keelson` whatever the project is called.

@@ -2,7 +2,6 @@ package lookup
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"time"
 
@@ -121,22 +120,12 @@ func (c *Client) AddonVersion(name, minor string, newest bool) (string, error) {
 	}, func(result *eks.GetAddonVersionResult) string { return result.Version }))
 }
 
-// AccessEntry is a principal's entry in a cluster.
-type AccessEntry struct {
-	Type string
-	Tags map[string]string
-}
-
-// AccessEntry returns a principal's entry in a cluster.
-func (c *Client) AccessEntry(cluster, principalARN string) (*AccessEntry, error) {
-	return find(c, "eks:DescribeAccessEntry", "the access entry of "+principalARN+" in "+cluster, func() (*eks.LookupAccessEntryResult, error) {
+// AccessEntryType returns the type of a principal's entry in a cluster, or "" if it has none.
+// The provider does not return an entry's tags.
+func (c *Client) AccessEntryType(cluster, principalARN string) (string, error) {
+	return orEmpty(find(c, "eks:DescribeAccessEntry", "the access entry of "+principalARN+" in "+cluster, func() (*eks.LookupAccessEntryResult, error) {
 		return eks.LookupAccessEntry(c.ctx, &eks.LookupAccessEntryArgs{ClusterName: cluster, PrincipalArn: principalARN}, c.options...)
-	}, func(result *eks.LookupAccessEntryResult) AccessEntry {
-		tags := map[string]string{}
-		maps.Copy(tags, result.TagsAll)
-		maps.Copy(tags, result.Tags)
-		return AccessEntry{Type: result.Type, Tags: tags}
-	})
+	}, func(result *eks.LookupAccessEntryResult) string { return result.Type }))
 }
 
 func orEmpty(value *string, err error) (string, error) {

@@ -52,8 +52,8 @@ type Account struct {
 	Addons    map[string]*lookup.Addon
 	// AddonVersions overrides an add-on's default version. An empty value withdraws the add-on.
 	AddonVersions map[string]string
-	// AccessEntries are by the principal's ARN.
-	AccessEntries map[string]*lookup.AccessEntry
+	// AccessEntries holds each entry's type, by the principal's ARN.
+	AccessEntries map[string]string
 
 	// Roles, Users and InstanceProfiles are by name, and Policies and OIDCProviders by ARN.
 	Roles            map[string]*lookup.Principal
@@ -120,7 +120,7 @@ func newAccount(id, region string) *Account {
 		KeyPairs: map[string]bool{}, Parameters: map[string]string{},
 		Clusters: map[string]*lookup.Cluster{}, Versions: map[string]lookup.ClusterVersion{}, Groups: map[string]*lookup.Group{},
 		Templates: map[string]*lookup.Template{}, Addons: map[string]*lookup.Addon{}, AddonVersions: map[string]string{},
-		AccessEntries: map[string]*lookup.AccessEntry{},
+		AccessEntries: map[string]string{},
 		Roles:         map[string]*lookup.Principal{}, Users: map[string]*lookup.Principal{},
 		InstanceProfiles: map[string]*lookup.InstanceProfile{}, Policies: map[string]bool{},
 		OIDCProviders: map[string]*lookup.OIDCProvider{}, Keys: map[string]*lookup.Key{}, LogGroups: map[string]*lookup.LogGroup{},

@@ -68,7 +68,7 @@ func (a *Account) applyCluster(r Resource, id string) {
 	case "eks/addon":
 		a.Addons[text(in, "addonName")] = &lookup.Addon{Version: text(in, "addonVersion"), Tags: tags}
 	case "eks/accessEntry":
-		a.AccessEntries[text(in, "principalArn")] = &lookup.AccessEntry{Type: cmp.Or(text(in, "type"), "STANDARD"), Tags: tags}
+		a.AccessEntries[text(in, "principalArn")] = cmp.Or(text(in, "type"), "STANDARD")
 	case "ec2/launchTemplate":
 		a.Templates[id] = template(in)
 	case "eks/nodeGroup":

@@ -63,9 +63,8 @@ var clusterFunctions = map[string]function{
 		return either(version != "", object{"version": version}, nil)
 	},
 	"eks/getAccessEntry": func(a *Account, args object) object {
-		return describe(a.AccessEntries[text(args, "principalArn")], func(entry *lookup.AccessEntry) object {
-			return object{"type": entry.Type, "tags": entry.Tags}
-		})
+		kind := a.AccessEntries[text(args, "principalArn")]
+		return either(kind != "", object{"type": kind}, nil)
 	},
 }
 

@@ -161,7 +161,7 @@ func (a *Account) provideGroup(group config.NodeGroup, existingCluster bool) {
 		provide(a.InstanceProfiles, name, &lookup.InstanceProfile{RoleARN: a.IAMARN(role)})
 	}
 	if existingCluster && role != "" && group.Kind == config.SelfManaged && !config.On(group.AccessEntry) {
-		provide(a.AccessEntries, a.IAMARN(role), &lookup.AccessEntry{Type: "EC2_LINUX"})
+		provide(a.AccessEntries, a.IAMARN(role), "EC2_LINUX")
 	}
 }
 

@@ -21,7 +21,7 @@ const (
 func runAs(arn string) func(*account) { return func(a *account) { a.CallerARN = arn } }
 
 func nodeEntry(kind string) func(*account) {
-	return func(a *account) { a.AccessEntries[iam+"role/nodes"] = &lookup.AccessEntry{Type: kind} }
+	return func(a *account) { a.AccessEntries[iam+"role/nodes"] = kind }
 }
 
 func foreignOIDCProvider(a *account) {
@@ -80,7 +80,7 @@ var accessCases = []ruleCase{
 	},
 	{
 		name: "entry", rule: rules.AccessEntryExists, path: "access.entries.team.principalArn", says: "delete-access-entry",
-		trip: scene{deployed: "{}", stack: teamEntry, live: func(a *account) { a.AccessEntries[iam+"role/team"] = &lookup.AccessEntry{Type: "STANDARD"} }},
+		trip: scene{deployed: "{}", stack: teamEntry, live: func(a *account) { a.AccessEntries[iam+"role/team"] = "STANDARD" }},
 		miss: scene{deployed: teamEntry},
 	},
 	{

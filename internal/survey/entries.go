@@ -1,25 +1,66 @@
 package survey
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 
 	"github.com/keelson/keelson/config"
-	"github.com/keelson/keelson/internal/lookup"
+	"github.com/keelson/keelson/facts"
+	"github.com/keelson/keelson/internal/names"
 	"github.com/keelson/keelson/internal/rules"
 )
 
 const nodeEntryType = "EC2_LINUX"
 
+// accessEntry is a principal's live access entry.
+type accessEntry struct {
+	kind string
+	ours bool
+}
+
+// entryRecord is the subject of the record that marks a principal's entry as the stack's.
+// The entry's own tags say so too, but the provider's look-up leaves them out.
+func entryRecord(arn string) string {
+	digest := sha256.Sum256([]byte(arn))
+	return "access-entries/" + hex.EncodeToString(digest[:8])
+}
+
 // liveEntry reads a principal's access entry. It is false if there is no telling.
-func (s *survey) liveEntry(at, arn string) (*lookup.AccessEntry, bool) {
+func (s *survey) liveEntry(at, arn string) (*accessEntry, bool) {
 	if s.cluster == nil {
 		return nil, true
 	}
 	if s.cluster.AuthenticationMode == "CONFIG_MAP" {
 		return nil, false
 	}
-	found, err := s.aws.AccessEntry(s.cluster.Name, arn)
-	return found, s.checked(at, err)
+	kind, err := s.aws.AccessEntryType(s.cluster.Name, arn)
+	if kind == "" {
+		return nil, s.checked(at, err)
+	}
+	recorded, err := s.recall(entryRecord(arn))
+	if !s.checked(at, err) {
+		return nil, false
+	}
+	return &accessEntry{kind: kind, ours: recorded == arn}, true
+}
+
+// entryRecords gives a record for each entry that the stack makes for a principal that the config names.
+func (s *survey) entryRecords(groups map[string]*group) map[string]facts.Record {
+	var arns []string
+	for _, wanted := range s.stack.Access.Entries {
+		arns = append(arns, s.account.IAMARN(wanted.PrincipalARN))
+	}
+	for _, g := range groups {
+		if g.facts.RoleARN != "" && config.On(g.AccessEntry) {
+			arns = append(arns, g.facts.RoleARN)
+		}
+	}
+	records := map[string]facts.Record{}
+	for _, arn := range arns {
+		records["access/"+names.IAMResource(arn)] = s.record(entryRecord(arn), arn)
+	}
+	return records
 }
 
 // checkEntries looks for entries in the way of `access.entries`. A principal can have only one.
@@ -30,7 +71,7 @@ func (s *survey) checkEntries() {
 			return
 		}
 		arn := s.account.IAMARN(wanted.PrincipalARN)
-		if found, _ := s.liveEntry(at, arn); found != nil && !s.ours(found.Tags) {
+		if found, _ := s.liveEntry(at, arn); found != nil && !found.ours {
 			s.fail(rules.AccessEntryExists, at, "the cluster already has an access entry for "+arn+", and it is not this stack's.",
 				"remove it here, or delete that one with `aws eks delete-access-entry` just before `pulumi up`.")
 		}
@@ -60,13 +101,13 @@ func (s *survey) checkNodeEntries() {
 		found, known := s.liveEntry(at, arn)
 		switch {
 		case !known:
-		case found != nil && found.Type != nodeEntryType && !s.ours(found.Tags):
+		case found != nil && found.kind != nodeEntryType && !found.ours:
 			s.fail(rules.NodeAccessEntry, at,
-				fmt.Sprintf("the role %s has an access entry of type %s, and nodes join only with %s.", arn, found.Type, nodeEntryType),
+				fmt.Sprintf("the role %s has an access entry of type %s, and nodes join only with %s.", arn, found.kind, nodeEntryType),
 				"give the nodes a role of their own, or delete that entry. Its type cannot be changed.")
 		case group.Kind == config.Managed:
 		case config.On(group.AccessEntry):
-			if found != nil && !s.ours(found.Tags) {
+			if found != nil && !found.ours {
 				s.fail(rules.AccessEntryExists, at+".accessEntry", "the role "+arn+" already has an access entry, and it is not this stack's.",
 					"set `accessEntry: false` to use it.")
 			}
@@ -76,7 +117,7 @@ func (s *survey) checkNodeEntries() {
 			apiOnly := s.cluster == nil || s.cluster.AuthenticationMode == "API"
 			s.failIf(apiOnly, rules.NodeAccessEntry, at+".accessEntry", "the role "+arn+" has no access entry, so these nodes would never join.",
 				"remove `accessEntry: false`, and the stack makes one.")
-		case s.ours(found.Tags):
+		case found.ours:
 			s.fail(rules.NodeAccessEntry, at+".accessEntry", "the access entry of "+arn+" is this stack's, so it would be deleted and cut the nodes off.",
 				"remove `accessEntry: false`.")
 		}

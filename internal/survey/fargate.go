@@ -6,31 +6,19 @@ import (
 
 	"github.com/keelson/keelson/config"
 	"github.com/keelson/keelson/facts"
-	"github.com/keelson/keelson/internal/names"
 )
 
-// records reads the choices that earlier runs kept in Parameter Store.
-func (s *survey) records() (map[string]string, error) {
-	if s.cluster == nil {
-		return nil, nil
-	}
-	return s.aws.Parameters("/keelson/" + s.cluster.Name)
-}
-
-// fargateRecord names the parameter that holds a profile's subnets. Stacks can share an existing cluster.
-func (s *survey) fargateRecord(stack, key string) string {
-	return "/keelson/" + s.stack.Cluster.Name + "/fargate/" + stack + "/" + key + "/subnets"
-}
+func fargateRecord(key string) string { return "fargate/" + key + "/subnets" }
 
 // settleFargate gives each profile's subnets, and the records by which the next run keeps them.
 // A record holds a subnet's ID, or its zone if the stack makes it.
 func (s *survey) settleFargate() (map[string][]facts.Subnet, map[string]facts.Record) {
 	settled := gather(s.stack.FargateProfiles, func(key string, profile config.FargateProfile) ([]facts.Subnet, bool) {
 		at := entry("fargateProfiles", key)
-		var kept map[string]string
+		var kept string
 		var err error
 		if len(profile.SubnetIDs) == 0 {
-			kept, err = s.records()
+			kept, err = s.recall(fargateRecord(key))
 		}
 		n := s.network()
 		if !s.needed(at, err) || n == nil || !s.sound(at+".subnetIds") {
@@ -38,7 +26,7 @@ func (s *survey) settleFargate() (map[string][]facts.Subnet, map[string]facts.Re
 		}
 		candidates := slices.DeleteFunc(n.tier(false), func(c subnet) bool { return !s.takesFargate(c) })
 		var live []string
-		for _, word := range strings.Fields(kept[s.fargateRecord(s.owner, key)]) {
+		for _, word := range strings.Fields(kept) {
 			if i := slices.IndexFunc(candidates, func(c subnet) bool { return c.Zone == word && c.live != nil }); i >= 0 {
 				word = candidates[i].live.ID
 			}
@@ -57,7 +45,7 @@ func (s *survey) settleFargate() (map[string][]facts.Subnet, map[string]facts.Re
 				value = append(value, one.ID)
 			}
 		}
-		records["fargate/"+key] = facts.Record{Name: s.fargateRecord(names.Stack(s.stack.Project, s.stack.Name), key), Value: strings.Join(value, " ")}
+		records["fargate/"+key] = s.record(fargateRecord(key), strings.Join(value, " "))
 	}
 	return settled, records
 }

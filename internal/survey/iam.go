@@ -47,8 +47,8 @@ func (s *survey) checkPrincipals() {
 	named := items("access.admins", access.Admins)
 	maps.Copy(named, items("access.viewers", access.Viewers))
 	maps.Copy(named, items("access.deployers", access.Deployers))
-	for key, accessEntry := range access.Entries {
-		named[entry("access.entries", key)+".principalArn"] = accessEntry.PrincipalARN
+	for key, wanted := range access.Entries {
+		named[entry("access.entries", key)+".principalArn"] = wanted.PrincipalARN
 	}
 	forEach(named, func(at, written string) {
 		arn := s.account.IAMARN(written)

@@ -133,6 +133,7 @@ func (s *survey) settle() facts.Facts {
 		s.checkCaller, s.checkReach, s.checkSources,
 	)
 	s.checkSharedAddresses(groups)
+	maps.Copy(settled.Records, s.entryRecords(groups))
 	settled.NodeGroups = map[string]facts.NodeGroup{}
 	for key, group := range groups {
 		settled.NodeGroups[key] = group.facts
