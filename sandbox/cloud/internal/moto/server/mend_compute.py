@@ -3,6 +3,7 @@
 import base64
 
 from moto.core.responses import ActionResult
+from moto.ec2 import utils
 from moto.ec2.exceptions import EC2ClientError
 from moto.ec2.models import EC2Backend, instance_types
 from moto.ec2.models.launch_templates import LaunchTemplate
@@ -16,6 +17,14 @@ MAX_USER_DATA = 16384
 
 # moto copies the tags once, so later changes would never show.
 LaunchTemplate.tags = property(lambda self: self.get_tags(), lambda self, _: None)
+
+
+@wraps(utils, "is_filter_matching")
+def is_filter_matching(original, resource, name, values):
+    """EC2 matches any one of a filter's values. For tag keys, moto wants them all."""
+    if name == "tag-key" and isinstance(values, list):
+        return any(original(resource, name, [value]) for value in values)
+    return original(resource, name, values)
 
 
 @wraps(LaunchTemplate, "create_version")
