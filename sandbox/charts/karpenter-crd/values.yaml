@@ -1,3 +1,4 @@
+additionalAnnotations: {}
 kinds:
   - {group: karpenter.sh, kind: NodePool, plural: nodepools, required: [template]}
   - group: karpenter.k8s.aws

@@ -2,7 +2,7 @@
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
-metadata: {name: {{ .plural }}.{{ .group }}}
+metadata: {name: {{ .plural }}.{{ .group }}, annotations: {{ toJson $.Values.additionalAnnotations }}}
 spec:
   group: {{ .group }}
   scope: Cluster
