@@ -33,10 +33,10 @@ const newClusterNotice = "This describes a new cluster: Keelson does not take ov
 
 // stackFile prints the stack. What was left out heads the file, so that it is still known once the report is gone.
 func stackFile(stack *slot, keys []Key) (string, error) {
-	header := comment("Converted from an eksctl ClusterConfig. " + newClusterNotice)
+	header := []string{comment("Converted from an eksctl ClusterConfig. " + newClusterNotice)}
 	for _, key := range keys {
 		if key.Outcome == Unsupported {
-			header += "\n#\n" + comment(fmt.Sprintf("Left out: %s: %s", key.Path, key.Message))
+			header = append(header, comment(fmt.Sprintf("Left out: %s: %s", key.Path, key.Message)))
 		}
 	}
 	config := &yaml.Node{Kind: yaml.MappingNode}
@@ -48,7 +48,7 @@ func stackFile(stack *slot, keys []Key) (string, error) {
 		}
 	}
 
-	out := bytes.NewBufferString(header + "\n")
+	out := bytes.NewBufferString(strings.Join(header, "\n#\n") + "\n")
 	encoder := yaml.NewEncoder(out)
 	encoder.SetIndent(2)
 	if err := encoder.Encode(&yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{textNode("config"), config}}); err != nil {

@@ -32,8 +32,6 @@ const (
 // actions is the order in which changes are listed.
 var actions = []Action{Replace, Delete, Roll, Unprotect, Update, Create, Import, Protect, Forget}
 
-func (a Action) disruptive() bool { return slices.Index(actions, a) < slices.Index(actions, Update) }
-
 // Change is what a preview would do to one resource.
 type Change struct {
 	Action Action `json:"action"`
@@ -48,6 +46,13 @@ type Change struct {
 	// From and To are the versions, where they differ.
 	From string `json:"from,omitempty"`
 	To   string `json:"to,omitempty"`
+}
+
+// isTag is true for the tags that are resources of their own. A group has many, which come and go with it.
+func (c Change) isTag() bool { return c.Kind == "tag" || c.Kind == groupTag }
+
+func (c Change) disruptive() bool {
+	return slices.Index(actions, c.Action) < slices.Index(actions, Update) && !c.isTag()
 }
 
 type step struct {
@@ -82,7 +87,7 @@ func changes(steps []step, findings config.Findings) []Change {
 			if change.Action == Update && slices.ContainsFunc(change.Fields, rollsNodes) {
 				change.Action = Roll
 			}
-			if count, known := counts[change.Name]; known && change.Action.disruptive() {
+			if count, known := counts[change.Name]; known && change.disruptive() {
 				change.Nodes = &count
 			}
 		}

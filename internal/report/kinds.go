@@ -9,12 +9,13 @@ import (
 const (
 	stackType = "pulumi:pulumi:Stack"
 	nodeGroup = "node group"
+	groupTag  = "Auto Scaling group tag"
 )
 
 // kinds holds the types whose own name, put in lower case, would not be plain.
 var kinds = map[string]string{
-	"aws:autoscaling/group:Group":                           "node group",
-	"aws:autoscaling/tag:Tag":                               "Auto Scaling group tag",
+	"aws:autoscaling/group:Group":                           nodeGroup,
+	"aws:autoscaling/tag:Tag":                               groupTag,
 	"aws:cloudwatch/eventRule:EventRule":                    "EventBridge rule",
 	"aws:cloudwatch/eventTarget:EventTarget":                "EventBridge target",
 	"aws:ec2/eip:Eip":                                       "Elastic IP",

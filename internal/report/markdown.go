@@ -38,9 +38,13 @@ func (r *Report) Markdown() string {
 	for _, message := range r.Messages {
 		messages = append(messages, codeBlock(message.String()))
 	}
-	harmless := slices.IndexFunc(append(slices.Clone(r.Changes), Change{Action: Update}), func(c Change) bool { return !c.Action.disruptive() })
-	for _, change := range r.Changes[:harmless] {
-		disruptive = append(disruptive, "- "+change.describe())
+	var harmless []Change
+	for _, change := range r.Changes {
+		if change.disruptive() {
+			disruptive = append(disruptive, "- "+change.describe())
+		} else {
+			harmless = append(harmless, change)
+		}
 	}
 	section("Findings", findings, "\n\n", findingsBytes)
 	section("From Pulumi", messages, "\n\n", messagesBytes)
@@ -49,8 +53,8 @@ func (r *Report) Markdown() string {
 	}
 	section("Replacements and deletions", disruptive, "\n", disruptiveBytes)
 
-	if rest := summarize(r.Changes[harmless:]); len(rest) > foldAfter {
-		parts = append(parts, fmt.Sprintf("<details><summary>Other changes (%d)</summary>", len(r.Changes)-harmless),
+	if rest := summarize(harmless); len(rest) > foldAfter {
+		parts = append(parts, fmt.Sprintf("<details><summary>Other changes (%d)</summary>", len(harmless)),
 			within(rest, "\n", restBytes), "</details>")
 	} else {
 		section("Other changes", rest, "\n", restBytes)
@@ -78,10 +82,18 @@ func (r *Report) headline() string {
 	}
 	count(errors, "error", "errors")
 	count(len(r.Findings)-errors, "warning", "warnings")
-	for _, action := range actions {
-		words := "to " + string(action)
-		count(len(slices.DeleteFunc(slices.Clone(r.Changes), func(c Change) bool { return c.Action != action })), words, words)
+	tags, others := 0, map[Action]int{}
+	for _, change := range r.Changes {
+		if change.isTag() {
+			tags++
+		} else {
+			others[change.Action]++
+		}
 	}
+	for _, action := range actions {
+		count(others[action], "to "+string(action), "to "+string(action))
+	}
+	count(tags, "tag to change", "tags to change")
 	return strings.Join(counts, ", ")
 }
 

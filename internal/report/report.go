@@ -107,7 +107,8 @@ func parseURN(text string) urn {
 	if len(parts) < 4 {
 		return urn{name: text}
 	}
-	return urn{stack: parts[0], kind: parts[2][strings.LastIndex(parts[2], "$")+1:], name: parts[3]}
+	// Every name starts with the platform's.
+	return urn{stack: parts[0], kind: parts[2][strings.LastIndex(parts[2], "$")+1:], name: strings.TrimPrefix(parts[3], "keelson/")}
 }
 
 // tidy puts errors first, and drops what was said twice or only announces the findings.

@@ -61,6 +61,8 @@ func TestComment(t *testing.T) {
 		stepOf("create", "aws:iam/policy:Policy", "b", nil, nil),
 		stepOf("create", "aws:iam/policy:Policy", "a", nil, nil),
 		cluster, kept,
+		stepOf("replace", "aws:autoscaling/tag:Tag", "keelson/batch/a", nil, nil),
+		stepOf("replace", "aws:autoscaling/tag:Tag", "keelson/batch/b", nil, nil),
 		stepOf("delete", "aws:eks/fargateProfile:FargateProfile", "jobs", nil, nil),
 		stepOf("create-replacement", groupType, "x", batch, batch),
 		stepOf("replace", groupType, "x", batch, batch, "instanceTypes[0]"),
@@ -74,7 +76,7 @@ func TestComment(t *testing.T) {
 		warning(config.Finding{Severity: "warning", Rule: "node-roll", Path: "nodeGroups.edge", Message: "its 1 running node goes."}),
 	)
 
-	assert.Equal(t, strings.ReplaceAll(`### Preview of 'prod': 2 warnings, 1 to replace, 2 to delete, 1 to roll, 1 to unprotect, 2 to update, 2 to create, 1 to forget
+	assert.Equal(t, strings.ReplaceAll(`### Preview of 'prod': 2 warnings, 1 to replace, 2 to delete, 1 to roll, 1 to unprotect, 2 to update, 2 to create, 3 tags to change
 
 #### Findings
 
@@ -96,6 +98,7 @@ warning: nodeGroups.edge: its 1 running node goes. [node-roll]
 
 #### Other changes
 
+- replaces 2 Auto Scaling group tags: 'batch/a', 'batch/b'
 - updates cluster main, from '1.35' to '1.36' ('version')
 - updates node group core ('scalingConfig', 'tags')
 - creates 2 IAM policies: a, b

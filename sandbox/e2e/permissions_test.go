@@ -1,0 +1,42 @@
+package e2e
+
+import (
+	"encoding/json"
+	"net/http"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/keelson/keelson/sandbox/harness"
+)
+
+// assertCallsAreDocumented checks the account's calls since ResetCalls against policies in docs/permissions, such as
+// "preview" and "up". Use it straight after a pulumi command, before the test makes calls of its own.
+func assertCallsAreDocumented(t *testing.T, box *harness.Box, policies ...string) {
+	t.Helper()
+	allowed := map[string]bool{}
+	for _, name := range policies {
+		text, err := os.ReadFile(filepath.Join(box.Root, "docs", "permissions", name+".json"))
+		require.NoError(t, err)
+		var policy struct{ Statement []struct{ Action []string } }
+		require.NoError(t, json.Unmarshal(text, &policy))
+		for _, statement := range policy.Statement {
+			for _, action := range statement.Action {
+				allowed[action] = true
+			}
+		}
+	}
+
+	calls, missing := box.Account.Calls(), map[string]bool{}
+	require.NotEmpty(t, calls)
+	for _, call := range calls {
+		// A run that passed although a call was refused does not need that call.
+		if action := call.Service + ":" + call.Action; !allowed[action] && call.Status != http.StatusForbidden {
+			missing[action] = true
+		}
+	}
+	assert.Empty(t, missing, "actions that %v do not allow", policies)
+}
