@@ -23,9 +23,18 @@ func (r *Report) Delete(ctx context.Context, timeout time.Duration, progress fun
 			if item.release == nil {
 				return nil
 			}
-			return item.release(ctx)
+			if err := item.release(ctx); err != nil {
+				return err
+			}
+			item.release = nil
+			return nil
 		})
 		r.each(kind, func(item *Item) error {
+			for _, namer := range item.namers {
+				if namer.release != nil {
+					return fmt.Errorf("not tried, as a rule of %s still names it", namer.ID)
+				}
+			}
 			progress(fmt.Sprintf("deleting %s %s", item.Kind, item.ID))
 			if err := item.removePatiently(ctx, deadline, progress); err != nil {
 				return err

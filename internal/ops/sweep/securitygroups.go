@@ -3,6 +3,7 @@ package sweep
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
@@ -29,7 +30,7 @@ func (f *finder) securityGroups(ctx context.Context) ([]*Item, error) {
 			items = append(items, item)
 		}
 	}
-	keepThoseNamedByOthers(all, items)
+	followReferences(all, items)
 	return items, nil
 }
 
@@ -59,18 +60,26 @@ func (f *finder) securityGroup(ctx context.Context, group types.SecurityGroup, t
 	return item, nil
 }
 
-// keepThoseNamedByOthers spares each group that a rule of a surviving group names: no survivor is ever edited.
-func keepThoseNamedByOthers(all []types.SecurityGroup, items []*Item) {
+// followReferences spares each group that a rule of a surviving group names, since no survivor is ever edited.
+// A group that is spared becomes a survivor in its turn.
+func followReferences(all []types.SecurityGroup, items []*Item) {
+	for _, group := range all {
+		namer := byID(items, aws.ToString(group.GroupId))
+		if namer == nil {
+			namer = &Item{ID: aws.ToString(group.GroupId), Name: aws.ToString(group.GroupName), Action: Keep}
+		}
+		for _, rule := range references(group, slices.Concat(group.IpPermissions, group.IpPermissionsEgress)) {
+			if named := byID(items, aws.ToString(rule.UserIdGroupPairs[0].GroupId)); named != nil {
+				named.namers = append(named.namers, namer)
+			}
+		}
+	}
 	for changed := true; changed; {
 		changed = false
-		for _, group := range all {
-			id := aws.ToString(group.GroupId)
-			if holder := byID(items, id); holder != nil && holder.Action == Delete {
-				continue
-			}
-			for _, rule := range append(references(group, group.IpPermissions), references(group, group.IpPermissionsEgress)...) {
-				if named := byID(items, aws.ToString(rule.UserIdGroupPairs[0].GroupId)); named != nil && named.Action == Delete {
-					named.keepIf(fmt.Sprintf("named in a rule of %s %q", id, aws.ToString(group.GroupName)))
+		for _, item := range items {
+			for _, namer := range item.namers {
+				if item.Action == Delete && namer.Action == Keep {
+					item.keepIf(fmt.Sprintf("named in a rule of %s %q", namer.ID, namer.Name))
 					changed = true
 				}
 			}

@@ -56,7 +56,9 @@ type Item struct {
 
 	// holders must go before it can.
 	holders []*Item
-	// release lets go of other items of its kind.
+	// namers must release it before it can go.
+	namers []*Item
+	// release lets go of other items of its kind, and is nil once that is done.
 	release func(context.Context) error
 	remove  func(context.Context) error
 }

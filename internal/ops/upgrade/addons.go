@@ -15,6 +15,7 @@ import (
 
 	"github.com/keelson/keelson/config"
 	"github.com/keelson/keelson/internal/ops/awsapi"
+	"github.com/keelson/keelson/internal/rules"
 )
 
 var digits = regexp.MustCompile(`\d+`)
@@ -109,13 +110,13 @@ func (p *planner) offerAddon(addon addon) {
 	case !p.moving():
 	case len(target.versions) == 0:
 		offer.Next = ""
-		p.block(ruleAddon, path, fmt.Sprintf("EKS offers no version of add-on %s for %s.", addon.name, p.To),
+		p.block(rules.AddonUnavailable, path, fmt.Sprintf("EKS offers no version of add-on %s for %s.", addon.name, p.To),
 			"wait until it does, or remove the add-on.")
 	case ours:
 		offer.Next = standard
 	case !slices.Contains(target.versions, addon.current):
 		offer.Next = standard
-		p.warn(ruleAddon, path, fmt.Sprintf("add-on %s runs %s, which EKS does not offer for %s.", addon.name, addon.current, p.To),
+		p.warn(rules.AddonUnavailable, path, fmt.Sprintf("add-on %s runs %s, which EKS does not offer for %s.", addon.name, addon.current, p.To),
 			"move it to "+standard+" with the upgrade. A stack does so for the add-ons that it declares and does not pin.")
 	}
 	p.Addons = append(p.Addons, offer)
@@ -132,7 +133,7 @@ func (p *planner) movePin(name, pin string, target shelf) string {
 		return pin
 	}
 	if !offered {
-		p.block(ruleAddon, "addons."+name+".version", fmt.Sprintf("EKS does not offer the pinned version %s for %s.", pin, p.To),
+		p.block(rules.AddonUnavailable, "addons."+name+".version", fmt.Sprintf("EKS does not offer the pinned version %s for %s.", pin, p.To),
 			"pin "+next+", as `keelson upgrade --write` does.")
 	}
 	p.edit(pin, next, "addons", name, "version")

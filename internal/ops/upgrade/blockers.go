@@ -16,17 +16,15 @@ import (
 	"github.com/keelson/keelson/internal/names"
 	"github.com/keelson/keelson/internal/ops/awsapi"
 	"github.com/keelson/keelson/internal/ops/status"
+	"github.com/keelson/keelson/internal/rules"
 	"github.com/keelson/keelson/internal/versions"
 )
 
 const (
-	ruleVersion   = "upgrade-version"
-	ruleState     = "upgrade-state"
-	ruleSkew      = "upgrade-skew"
-	ruleInsight   = "upgrade-insight"
-	ruleAddresses = "upgrade-addresses"
-	ruleAddon     = "upgrade-addon"
-	ruleImage     = "upgrade-image"
+	// These rules are the command's own. It shares the others with the checks at preview.
+	ruleState   = "upgrade-state"
+	ruleInsight = "upgrade-insight"
+	ruleEdit    = "upgrade-edit"
 
 	// addressesToUpgrade is what EKS may need in a subnet for the new control plane's interfaces.
 	addressesToUpgrade = 5
@@ -65,20 +63,18 @@ func (p *planner) key(group status.NodeGroup) string {
 }
 
 func (p *planner) checkGroup(group status.NodeGroup) {
-	path := ""
-	if key := p.key(group); key != "" {
-		path = "nodeGroups." + key
-	}
+	// The preview reports skew at this path too, so one waiver serves both.
+	const path = "cluster.version"
 	catchUp := fmt.Sprintf("bring the group to %s first: remove its `version`, if it has one, and run `pulumi up`.", p.From)
 	switch {
 	case group.Version == "":
-		p.warn(ruleSkew, path, fmt.Sprintf("the image of node group %s does not show its Kubernetes version.", group.Name),
+		p.warn(rules.LiveNodeSkew, path, fmt.Sprintf("the image of node group %s does not show its Kubernetes version.", group.Name),
 			fmt.Sprintf("see with `kubectl get nodes` that it is %s or newer.", versions.Name(minor(p.To)-versions.MaxSkew)))
 	case !versions.WithinSkew(p.To, group.Version):
-		p.block(ruleSkew, path, fmt.Sprintf("node group %s runs %s, which would be more than %d minors behind %s.",
+		p.block(rules.LiveNodeSkew, path, fmt.Sprintf("node group %s runs %s, which would be more than %d minors behind %s.",
 			group.Name, group.Version, versions.MaxSkew, p.To), catchUp)
 	case group.Kind == status.Managed && group.Version != p.From:
-		p.warn(ruleSkew, path, fmt.Sprintf("node group %s runs %s, and EKS asks that managed groups match the control plane before an upgrade.",
+		p.block(rules.LiveNodeSkew, path, fmt.Sprintf("node group %s runs %s, and EKS upgrades a control plane only when its managed groups match it.",
 			group.Name, group.Version), catchUp)
 	}
 	if group.Status != "ACTIVE" {
@@ -134,9 +130,9 @@ func (p *planner) checkAddresses(ctx context.Context) error {
 	for _, id := range ids {
 		at := slices.IndexFunc(subnets, func(subnet ec2types.Subnet) bool { return aws.ToString(subnet.SubnetId) == id })
 		if at < 0 {
-			p.block(ruleAddresses, "cluster.subnetIds", "the control plane's subnet "+id+" no longer exists.", fix+".")
+			p.block(rules.SubnetAddresses, "cluster.subnetIds", "the control plane's subnet "+id+" no longer exists.", fix+".")
 		} else if free := aws.ToInt32(subnets[at].AvailableIpAddressCount); free < addressesToUpgrade {
-			p.block(ruleAddresses, "cluster.subnetIds", fmt.Sprintf("subnet %s has %d free addresses, and an upgrade needs %d.",
+			p.block(rules.SubnetAddresses, "cluster.subnetIds", fmt.Sprintf("subnet %s has %d free addresses, and an upgrade needs %d.",
 				id, free, addressesToUpgrade), "free some, or "+fix+".")
 		}
 	}

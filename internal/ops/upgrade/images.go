@@ -15,6 +15,7 @@ import (
 	"github.com/keelson/keelson/internal/instancetype"
 	"github.com/keelson/keelson/internal/ops/awsapi"
 	"github.com/keelson/keelson/internal/ops/status"
+	"github.com/keelson/keelson/internal/rules"
 	"github.com/keelson/keelson/internal/versions"
 )
 
@@ -64,7 +65,7 @@ func (p *planner) offerImage(user nodes, read func(string) (string, error)) (Off
 	}
 	offer := Offer{Name: user.name, Current: cmp.Or(user.current, pin, user.image.ID), Pinned: pin != "" || user.image.ID != ""}
 	if user.image.ID != "" && p.moving() && user.held == "" {
-		p.warn(ruleImage, path+".image.id", "these nodes run a custom AMI, which does not follow the cluster's version.",
+		p.warn(rules.ImageUnusable, path+".image.id", "these nodes run a custom AMI, which does not follow the cluster's version.",
 			"build one for "+p.To+", and set it once the control plane has moved.")
 	}
 	if user.image.ID != "" || user.line.OS == "" {
@@ -94,7 +95,7 @@ func (p *planner) offerImage(user nodes, read func(string) (string, error)) (Off
 	}
 	switch {
 	case offer.Next == "":
-		p.block(ruleImage, path, fmt.Sprintf("AWS publishes no %s image for %s, which %s needs.", next.AMIType(), next.Version, user.name),
+		p.block(rules.ImageNotFound, path, fmt.Sprintf("AWS publishes no %s image for %s, which %s needs.", next.AMIType(), next.Version, user.name),
 			"wait until it does, or hold the group back with its `version`.")
 	case pin != "":
 		p.edit(pin, offer.Next, append(user.keys, "image", "release")...)

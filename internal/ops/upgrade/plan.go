@@ -15,6 +15,7 @@ import (
 	"github.com/keelson/keelson/internal/ops/inventory"
 	"github.com/keelson/keelson/internal/ops/stackedit"
 	"github.com/keelson/keelson/internal/ops/status"
+	"github.com/keelson/keelson/internal/rules"
 	"github.com/keelson/keelson/internal/versions"
 )
 
@@ -109,7 +110,7 @@ func (p *planner) chooseVersion(ctx context.Context) error {
 	switch written := string(p.written.Cluster.Version); {
 	case p.written.Cluster.Existing, written == "", written == p.To:
 	case minor(written) > minor(p.To):
-		p.block(ruleVersion, "cluster.version", fmt.Sprintf("the stack file asks for %s, but this plan is for %s.", written, p.To),
+		p.block(rules.VersionSkipped, "cluster.version", fmt.Sprintf("the stack file asks for %s, but this plan is for %s.", written, p.To),
 			fmt.Sprintf("set it to %s, the version that the cluster runs, and try again.", p.From))
 	default:
 		p.edit(written, p.To, "cluster", "version")

@@ -8,6 +8,7 @@ import (
 	"github.com/keelson/keelson/config"
 	"github.com/keelson/keelson/internal/ops/atomicfile"
 	"github.com/keelson/keelson/internal/ops/stackedit"
+	"github.com/keelson/keelson/internal/rules"
 	"github.com/keelson/keelson/internal/tree"
 )
 
@@ -24,7 +25,7 @@ func (p *Plan) Edit(file string, write bool) error {
 	}
 	if err != nil {
 		p.Findings = append(p.Findings, config.Finding{
-			Severity: config.SeverityWarning, Rule: ruleVersion, File: file,
+			Severity: config.SeverityWarning, Rule: ruleEdit, File: file,
 			Message: err.Error() + ".", Fix: "make the edits by hand, then run `keelson check`.",
 		})
 		return nil
@@ -49,5 +50,5 @@ func (p *Plan) Edit(file string, write bool) error {
 }
 
 func (p *Plan) mends(finding config.Finding) bool {
-	return finding.Rule == ruleAddon && slices.ContainsFunc(p.Edits, func(edit stackedit.Edit) bool { return edit.Path == finding.Path })
+	return finding.Rule == rules.AddonUnavailable && slices.ContainsFunc(p.Edits, func(edit stackedit.Edit) bool { return edit.Path == finding.Path })
 }
