@@ -9,6 +9,9 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
+// operationLimit is far more than any run takes, and less than the provider would wait for a stuck resource.
+const operationLimit = 10 * time.Minute
+
 // An Operation is a run of preview, up, refresh or destroy that is under way.
 type Operation struct {
 	stack  *Stack
@@ -48,7 +51,11 @@ func (o *Operation) Kill() {
 func (o *Operation) Wait() Result {
 	t := o.stack.t
 	t.Helper()
+	stuck := time.AfterFunc(operationLimit, o.Kill)
 	result := Result{Output: o.wait(), Duration: time.Since(o.began)}
+	if !stuck.Stop() {
+		t.Fatalf("%s did not end within %s:\n%s", o.name, operationLimit, result.Stdout)
+	}
 	require.NoError(t, result.readEvents(o.events))
 	t.Logf("%s: %d changes, exit status %d, %s", o.name, len(result.Changes()), result.ExitCode, result.Duration.Round(100*time.Millisecond))
 	return result

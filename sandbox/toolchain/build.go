@@ -30,8 +30,9 @@ var (
 	languageHost = goTool{
 		name: "pulumi-language-go", module: "language", pkg: "github.com/pulumi/pulumi/sdk/v3/go/pulumi-language-go",
 		// This is the last host that can be built from a Go module. It takes the project's "binary" option
-		// as a flag, which newer engines no longer pass.
+		// as a flag, which newer engines no longer pass. It would also outlive a killed engine by minutes.
 		wrapper: `#!/bin/sh
+(while kill -0 "$PPID"; do sleep 1; done; kill -s KILL -- "-$$") >/dev/null 2>&1 &
 exec "$0.real" -binary "$(sed -n 's/^ *binary: *//p' Pulumi.yaml 2>/dev/null)" "$@"
 `,
 	}
