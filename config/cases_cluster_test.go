@@ -24,6 +24,7 @@ var readingCases = []ruleCase{
 	{"error invalid-value cluster.version", "cluster.version = @", "1.36.2", "v1.36"},
 	{"error invalid-value access.authenticationMode", "access.authenticationMode = @", "CONFIG_MAP", "API_AND_CONFIG_MAP"},
 	{"error invalid-value charts.metrics-server", "charts.metrics-server = @", "false", "{enabled: false}"},
+	{"warning empty-value core.capacity", "core.@ = ~", "capacity", "labels"},
 	{"error syntax tags", "tags = '@'", `{"a": }`, `{"a": "b"}`},
 	{"error needs-quotes tags.code", "tags.code = @", "007", `"007"`},
 	{"error needs-quotes tags.since", "tags.since = @", "2026-01-02", `"2026-01-02"`},

@@ -40,6 +40,16 @@ func (d *decoder) scalar(node *tree.Node, at path, target reflect.Value) {
 	d.given.addUpward(at)
 }
 
+// checkNotBlank warns of a single value that was left out, as by a template whose variable was not set.
+func (d *decoder) checkNotBlank(node *tree.Node, at path, of reflect.Type) {
+	if of.Kind() == reflect.Pointer {
+		of = of.Elem()
+	}
+	if kind := of.Kind(); node.Kind == tree.Null && (kind == reflect.String || kind == reflect.Int || kind == reflect.Bool) {
+		d.findings.warn(rules.EmptyValue, at, "this key has no value, so it counts as not set.", "give it a value, or remove it.")
+	}
+}
+
 func (d *decoder) askForQuotes(at path, written, received string) {
 	d.refuse(rules.NeedsQuotes, at, fmt.Sprintf("Pulumi turns %q into %q before the program sees it.", written, received),
 		fmt.Sprintf("put it in quotes: %q.", written))

@@ -1,11 +1,29 @@
 package config
 
 import (
+	"reflect"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
+
+func TestEveryEnumeratedTypeHasItsChoices(t *testing.T) {
+	var walk func(of reflect.Type)
+	walk = func(of reflect.Type) {
+		switch of.Kind() {
+		case reflect.Pointer, reflect.Slice, reflect.Map:
+			walk(of.Elem())
+		case reflect.Struct:
+			for field := range of.Fields() {
+				walk(field.Type)
+			}
+		case reflect.String:
+			assert.Equal(t, of.Name() != "string" && of.Name() != "Version", len(fixedValues[of]) > 0, of.Name())
+		}
+	}
+	walk(reflect.TypeFor[Stack]())
+}
 
 func TestGroupDefaults(t *testing.T) {
 	want := NodeGroup{

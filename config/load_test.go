@@ -28,7 +28,11 @@ var faultyFiles = []struct {
 	name, text, rule, says string
 	line                   int
 }{
-	{"tab", "config:\n\taws:region: x", rules.Syntax, "not valid YAML", 2},
+	{"tab", "config:\n\taws:region: x", rules.Syntax, "indented with a tab", 2},
+	{"non-breaking space", strings.Replace(smallStack, "region: ", "region:\u00a0", 1), rules.Syntax, "non-breaking space", 3},
+	{"Markdown", "```yaml" + smallStack + "```", rules.Syntax, "Markdown fence", 1},
+	{"merge conflict", smallStack + "<<<<<<< HEAD\n  a: b\n", rules.Syntax, "merge conflict", 7},
+	{"open quote", smallStack + "  a: 'b", rules.Syntax, "not valid YAML", 7},
 	{"key twice", smallStack + "  aws:region: us-east-1", rules.Syntax, "first on line 3", 7},
 	{"two documents", smallStack + "---\nconfig: {}", rules.Syntax, "second YAML document", 7},
 	{"a list", "- a", rules.Syntax, "is a mapping", 1},

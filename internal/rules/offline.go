@@ -12,6 +12,7 @@ const (
 	MisplacedKey   = "misplaced-key"
 	OtherNamespace = "other-namespace"
 	InvalidValue   = "invalid-value"
+	EmptyValue     = "empty-value"
 	NeedsQuotes    = "needs-quotes"
 	ValuesFile     = "values-file"
 	NotChecked     = "not-checked"
@@ -108,7 +109,7 @@ const (
 // Offline lists the rules that need only the config.
 var Offline = []string{
 	Syntax, FileLimit, UnknownKey, DuplicateKey, MisplacedKey, OtherNamespace, InvalidValue, NeedsQuotes,
-	ValuesFile, NotChecked,
+	ValuesFile, NotChecked, EmptyValue,
 	Required, NotApplicable, ConflictingKeys, OutOfRange, InvalidName, InvalidFormat, InvalidARN, InvalidRange,
 	DuplicateEntry, Quota, Region, WrongRegion, MisspeltName, Waiver, UnusedWaiver,
 	UnsupportedVersion, NewVersion, StandardSupport, ServiceRange, VPCRange, ZoneCount, ZoneName, PublicEndpoint,

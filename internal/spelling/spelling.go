@@ -34,25 +34,25 @@ func Nearest(word string, candidates []string) (nearest string, likely bool) {
 
 // distance counts insertions, deletions, substitutions and swaps of neighbours.
 func distance(a, b string) int {
-	rows := make([][]int, len(a)+1)
-	for i := range rows {
-		rows[i] = make([]int, len(b)+1)
-		for j := range rows[i] {
+	older, last, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+	for i := range len(a) + 1 {
+		older, last, row = last, row, older
+		for j := range row {
 			if i == 0 || j == 0 {
-				rows[i][j] = i + j
+				row[j] = i + j
 				continue
 			}
 			cost := 1
 			if a[i-1] == b[j-1] {
 				cost = 0
 			}
-			rows[i][j] = min(rows[i-1][j]+1, rows[i][j-1]+1, rows[i-1][j-1]+cost)
+			row[j] = min(last[j]+1, row[j-1]+1, last[j-1]+cost)
 			if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {
-				rows[i][j] = min(rows[i][j], rows[i-2][j-2]+1)
+				row[j] = min(row[j], older[j-2]+1)
 			}
 		}
 	}
-	return rows[len(a)][len(b)]
+	return row[len(b)]
 }
 
 // Index finds word among candidates, whatever its case and separators. It gives -1 if it is not there.

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -35,34 +34,20 @@ func ParseYAML(text []byte) (*Node, *Error) {
 	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 		return &Node{}, nil
 	} else if err != nil {
-		return nil, syntaxError(err)
+		return nil, syntaxError(err, text)
 	}
 	for {
 		var next yaml.Node
 		if err := decoder.Decode(&next); errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
-			return nil, syntaxError(err)
+			return nil, syntaxError(err, text)
 		}
 		if next.Content[0].ShortTag() != "!!null" {
 			return nil, &Error{Line: next.Line, Message: "a second YAML document starts here, which would be ignored"}
 		}
 	}
 	return new(yamlReader).value(document.Content[0], 0)
-}
-
-var linePrefix = regexp.MustCompile(`^line ([0-9]+): `)
-
-func syntaxError(err error) *Error {
-	message, line := strings.TrimPrefix(err.Error(), "yaml: "), 1
-	if parts := linePrefix.FindStringSubmatch(message); parts != nil {
-		line, _ = strconv.Atoi(parts[1])
-		message = message[len(parts[0]):]
-	}
-	if strings.Contains(message, "exceeded max depth") {
-		return tooDeep(line)
-	}
-	return &Error{Line: line, Message: "the file is not valid YAML: " + message}
 }
 
 type yamlReader struct {
