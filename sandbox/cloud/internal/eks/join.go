@@ -81,14 +81,14 @@ func (s *Service) checkDiskKeys(instance moto.Instance) error {
 	return nil
 }
 
-// checkAllowed asks whether a role's policies allow actions, on whatever conditions.
-func (s *Service) checkAllowed(arn string, actions ...string) error {
+// checkAllowed asks whether a role's policies allow actions on a resource, on whatever conditions.
+func (s *Service) checkAllowed(arn, resource string, actions ...string) error {
 	role, err := s.Account.Principal(arn)
 	if err != nil {
 		return err
 	}
 	for _, action := range actions {
-		if role == nil || policy.Evaluate(policy.Request{Action: action, Resource: "*"}, role.Policies...) != policy.Allowed {
+		if role == nil || policy.Evaluate(policy.Request{Action: action, Resource: resource}, role.Policies...) != policy.Allowed {
 			return fmt.Errorf("the role %q is not allowed %s", arn, action)
 		}
 	}
@@ -99,7 +99,7 @@ func (s *Service) checkNodeRole(arn string) error {
 	if arn == "" {
 		return errors.New("the instance has no instance profile with a role")
 	}
-	return s.checkAllowed(arn, "ec2:DescribeInstances", "ecr:GetAuthorizationToken", "ecr:BatchGetImage")
+	return s.checkAllowed(arn, "*", "ec2:DescribeInstances", "ecr:GetAuthorizationToken", "ecr:BatchGetImage")
 }
 
 func (s *Service) checkNodeNetwork(c *cluster, instance moto.Instance) error {
@@ -146,8 +146,9 @@ func (s *Service) checkCNI(c *cluster, nodeRole string) error {
 		}
 		role = association.Role
 	}
+	action := "ec2:AssignPrivateIpAddresses"
 	if c.Network.Family == "ipv6" {
-		return s.checkAllowed(role, "ec2:AssignIpv6Addresses")
+		action = "ec2:AssignIpv6Addresses"
 	}
-	return s.checkAllowed(role, "ec2:AssignPrivateIpAddresses")
+	return s.checkAllowed(role, s.Account.ARN("ec2", "network-interface/eni-0"), action)
 }

@@ -52,6 +52,8 @@ def inventory(scope):
     for arn, provider in iam.open_id_providers.items():
         add("iam:oidc-provider", arn, pairs(provider.get_tags()))
     for key in scope.kms.keys.values():
+        if any(alias.startswith("alias/aws/") for alias in key.aliases):
+            continue
         add("kms:key", key.arn, pairs(scope.kms.list_resource_tags(key.id)["Tags"], "TagKey", "TagValue"), key.key_state)
         for alias in key.aliases:
             add("kms:alias", alias)

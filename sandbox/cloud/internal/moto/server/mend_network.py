@@ -161,3 +161,22 @@ def modify_subnet_attribute(original, self):
         if (value := self._get_param(f"{option}OnLaunch.Value")) is not None:
             subnet.__dict__.setdefault("dns_options", {})[option] = value
     return original(self)
+
+
+Subnet.ipv6_cidr_block_association_set = property(
+    lambda self: [
+        {
+            "AssociationId": association["associationId"],
+            "Ipv6CidrBlock": association["ipv6CidrBlock"],
+            "Ipv6CidrBlockState": association["ipv6CidrBlockState"],
+        }
+        for association in self.ipv6_cidr_block_associations.values()
+    ]
+)
+
+
+@wraps(Subnet, "get_filter_value")
+def get_subnet_filter_value(original, self, name, *rest):
+    if name == "ipv6-cidr-block-association.association-id":
+        return list(self.ipv6_cidr_block_associations)
+    return original(self, name, *rest)
