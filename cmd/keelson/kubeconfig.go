@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -80,6 +81,10 @@ func (f *kubeconfigFlags) describe(ctx context.Context, target *target) (kubecon
 	options := kubeconfig.Options{
 		ClusterName: target.cluster, Region: target.aws.Region, Profile: target.profile,
 		RoleARN: f.role.String(), UseKeelson: f.tokenCommand.chosen == "keelson",
+	}
+	// Your own kubeconfig should go on working in a shell that has another profile. Keys outrank AWS_PROFILE.
+	if f.merge && options.Profile == "" && os.Getenv("AWS_ACCESS_KEY_ID") == "" {
+		options.Profile = os.Getenv("AWS_PROFILE")
 	}
 	client := eks.NewFromConfig(target.aws)
 	cluster, err := awsapi.Cluster(ctx, client, target.cluster)

@@ -44,6 +44,9 @@ func newStatusCommand() *cobra.Command {
 		} else {
 			report, err = status.Wait(command.Context(), read, status.Goal(wait.chosen), time.Duration(*timeout), progressOf(command))
 		}
+		if report == nil && err == nil {
+			progressOf(command)(fmt.Sprintf("there is no cluster %s in %s", target.cluster, target.aws.Region))
+		}
 		if report == nil {
 			return err
 		}

@@ -46,7 +46,7 @@ func TestDayTwoFlags(t *testing.T) {
 		{"status --stack acme/shop/named", 1, `no such cluster as "till" in us-west-2`},
 		{"status --cluster till", 1, `no such cluster as "till" in eu-west-1`},
 		{"status --stack imported --cluster till --region us-east-1", 1, `"till" in us-east-1`},
-		{"status --cluster till --wait deleted", 0, ""},
+		{"status --cluster till --wait deleted", 0, "there is no cluster till in eu-west-1"},
 		{"status", 2, "give --cluster NAME, or --stack NAME"},
 		{"status --stack prod", 2, "give one of dev, imported, named, typo"},
 		{"status --cluster till --profile nobody", 2, "nobody"},

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/keelson/keelson/config"
 	"github.com/keelson/keelson/internal/ops/tunnel"
 )
 
@@ -36,13 +37,13 @@ func newTunnelCommand() *cobra.Command {
 			return err
 		}
 		progress := progressOf(command)
-		if target.stack != nil && target.stack.Stack.Cluster.Endpoint.ProxyURL != "" {
-			progress("the stack's kubeconfig uses cluster.endpoint.proxyUrl and not this tunnel; remove that key to change it")
+		if target.stack != nil {
+			warnOfUselessTunnel(target.stack, progress)
 		}
 		child := exec.Command(args[0], args[1:]...)
 		child.Stdin, child.Stdout, child.Stderr = command.InOrStdin(), command.OutOrStdout(), command.ErrOrStderr()
 		exit, err := tunnel.Run(command.Context(), tunnel.Options{
-			AWS: target.aws, Profile: target.profile, Cluster: target.cluster, Patience: time.Duration(*patience), Progress: progress,
+			AWS: target.aws, Cluster: target.cluster, Patience: time.Duration(*patience), Progress: progress,
 		}, child)
 		if exit == 0 {
 			return nil
@@ -50,4 +51,15 @@ func newTunnelCommand() *cobra.Command {
 		return &exitError{status: exit, cause: err}
 	}
 	return command
+}
+
+// warnOfUselessTunnel says now what would otherwise show only after a cluster had been built.
+func warnOfUselessTunnel(loaded *config.Loaded, warn func(string)) {
+	stack := loaded.Stack
+	if stack.Cluster.Endpoint.ProxyURL != "" {
+		warn("the stack's kubeconfig uses cluster.endpoint.proxyUrl and not this tunnel; remove that key to change it")
+	}
+	if len(stack.NodeGroups) == 0 && !stack.Cluster.Existing && !loaded.Unseen("nodeGroups") {
+		warn("the stack has no node group, and Session Manager cannot enter Fargate or Auto Mode nodes; add one with size.min of 1 or more")
+	}
 }

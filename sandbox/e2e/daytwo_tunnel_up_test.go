@@ -57,7 +57,8 @@ func TestUpFailsAtTheChartsAndSucceedsUnderTheTunnel(t *testing.T) {
 	assert.Contains(t, s.Run("keelson", "kubeconfig", "--stack", "dev", "--as", "viewer"), s.Outputs().String("viewerRoleArn"))
 	assert.Contains(t, s.Run("keelson", "clusters"), "keelson/dev")
 	assert.Contains(t, s.Run("keelson", "sweep", "--stack", "dev", "--yes"), "0 deleted")
-	assert.Contains(t, s.Run("keelson", "upgrade", "--stack", "dev"), "Nothing blocks the upgrade to 1.37")
+	assert.Contains(t, s.Run("keelson", "upgrade", "--stack", "dev", "--write"), "Nothing blocks the upgrade to 1.37")
+	assert.Contains(t, strings.Join(s.Preview().Summary(), "\n"), "update aws:eks/cluster:Cluster")
 }
 
 func TestOneRunUnderTheTunnelBuildsAClusterWithItsCharts(t *testing.T) {

@@ -48,29 +48,6 @@ func scalingTags(scaling scalingtypes.AutoScalingGroup) map[string]string {
 	return awsapi.Tags(scaling.Tags, func(tag scalingtypes.TagDescription) (key, value *string) { return tag.Key, tag.Value })
 }
 
-// judgeScaling gives an Auto Scaling group the status and issues that EKS would give a managed group.
-func (g *NodeGroup) judgeScaling(ctx context.Context, client *autoscaling.Client, scaling scalingtypes.AutoScalingGroup) error {
-	if strings.HasPrefix(aws.ToString(scaling.Status), "Delete") {
-		g.Status = deleting
-		return nil
-	}
-	if g.Size.InService >= g.Size.Desired {
-		return nil
-	}
-	g.Status = updating
-	// Activities come newest first, and only the last attempt to launch matters.
-	out, err := client.DescribeScalingActivities(ctx,
-		&autoscaling.DescribeScalingActivitiesInput{AutoScalingGroupName: &g.Name, MaxRecords: aws.Int32(1)})
-	if err != nil {
-		return fmt.Errorf("read the activity of Auto Scaling group %s: %w", g.Name, err)
-	}
-	if len(out.Activities) > 0 && out.Activities[0].StatusCode == scalingtypes.ScalingActivityStatusCodeFailed {
-		g.Status = degraded
-		g.addIssue("AsgInstanceLaunchFailures", out.Activities[0].StatusMessage)
-	}
-	return nil
-}
-
 func (g *NodeGroup) readImage(ctx context.Context, client *ec2.Client, scaling scalingtypes.AutoScalingGroup) error {
 	template := scaling.LaunchTemplate
 	if mixed := scaling.MixedInstancesPolicy; mixed != nil && mixed.LaunchTemplate != nil {

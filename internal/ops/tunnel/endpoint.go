@@ -58,11 +58,12 @@ func (r *recogniser) match(ctx context.Context, address string) (*endpoint, erro
 	if time.Since(judged) < strangerMemory {
 		return nil, nil
 	}
-	known, err := r.lookUp(ctx)
-	if known.is(address) {
-		return known, nil
+	latest, err := r.lookUp(ctx)
+	if latest.is(address) {
+		return latest, nil
 	}
-	if err == nil {
+	// With an endpoint in hand, credentials that have run out need not slow down every other connection.
+	if err == nil || known != nil {
 		r.mutex.Lock()
 		r.strangers[address] = time.Now()
 		r.mutex.Unlock()

@@ -35,10 +35,9 @@ var (
 type plugin struct {
 	path                  string
 	readsResponseVariable bool
-	profile               string
 }
 
-func findPlugin(ctx context.Context, profile string) (plugin, error) {
+func findPlugin(ctx context.Context) (plugin, error) {
 	path, err := exec.LookPath(pluginName)
 	if err != nil {
 		return plugin{}, fmt.Errorf("the Session Manager plugin is missing; install it as %s says: %w", pluginHelp, err)
@@ -52,7 +51,7 @@ func findPlugin(ctx context.Context, profile string) (plugin, error) {
 		number, _ := strconv.Atoi(part)
 		version = append(version, number)
 	}
-	return plugin{path: path, profile: profile, readsResponseVariable: slices.Compare(version, lastWithoutResponseVariable) > 0}, nil
+	return plugin{path: path, readsResponseVariable: slices.Compare(version, lastWithoutResponseVariable) > 0}, nil
 }
 
 // pluginRun is the plugin, running for one session.
@@ -86,11 +85,18 @@ func (p plugin) start(ctx context.Context, client *ssm.Client, request *ssm.Star
 	if err != nil {
 		return nil, err
 	}
-	first, environ := string(responseJSON), os.Environ()
+	// The plugin makes calls of its own for the session, and must make them as the identity that started it.
+	// A profile's name would not do for an assumed role, or for one that asks for an MFA code.
+	keys, err := options.Credentials.Retrieve(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("get AWS credentials: %w", err)
+	}
+	first, environ := string(responseJSON), append(os.Environ(), "AWS_PROFILE=",
+		"AWS_ACCESS_KEY_ID="+keys.AccessKeyID, "AWS_SECRET_ACCESS_KEY="+keys.SecretAccessKey, "AWS_SESSION_TOKEN="+keys.SessionToken)
 	if p.readsResponseVariable {
 		first, environ = responseVariable, append(environ, responseVariable+"="+first)
 	}
-	command := exec.Command(p.path, first, options.Region, "StartSession", p.profile, string(requestJSON), service.URI.String())
+	command := exec.Command(p.path, first, options.Region, "StartSession", "", string(requestJSON), service.URI.String())
 	command.Env = environ
 	// Ctrl-C must not end the session: Pulumi needs it to finish the steps that are under way.
 	command.SysProcAttr = ownProcessGroup()

@@ -22,7 +22,6 @@ import (
 // Options say which cluster to reach.
 type Options struct {
 	AWS     aws.Config
-	Profile string
 	Cluster string
 	// Patience is how long a connection waits for a node that is booting or being replaced.
 	Patience time.Duration
@@ -44,7 +43,7 @@ type tunnel struct {
 
 // Run runs the command to its end and returns its exit status. An error means that it never started.
 func Run(ctx context.Context, options Options, command *exec.Cmd) (int, error) {
-	program, err := findPlugin(ctx, options.Profile)
+	program, err := findPlugin(ctx)
 	if err != nil {
 		return statusNoTunnel, err
 	}
