@@ -101,6 +101,7 @@ func TestGroupsThatShareARoleShareItsEntry(t *testing.T) {
 	const group = `{kind: self-managed, instanceTypes: [m6i.large], size: {min: 1, max: 2}, roleArn: "arn:aws:iam::111122223333:role/nodes"}`
 	p := plantest.Run(t, stackWith(oneGroup+"\n    one: "+group+"\n    two: "+group))
 	entry := plantest.One(t, p, typeEntry, "role/nodes")
+	assert.True(t, p.Waits(entry, plantest.One(t, p, "aws:ssm/parameter:Parameter", "role/nodes")))
 	require.Len(t, p.OfType(typeAutoScalingGroup), 2)
 	for _, group := range p.OfType(typeAutoScalingGroup) {
 		assert.True(t, p.Waits(group, entry))

@@ -120,6 +120,7 @@ func (b *builder) autoMode(args *cluster.Args) error {
 
 // records stores the choices that the provider cannot read back from what they were made for.
 func (b *builder) records() error {
+	b.recorded = map[string]pulumi.Resource{}
 	for _, key := range slices.Sorted(maps.Keys(b.facts.Records)) {
 		record := b.facts.Records[key]
 		parameter, err := ssm.NewParameter(b.ctx, b.name+"/"+key, &ssm.ParameterArgs{
@@ -130,6 +131,7 @@ func (b *builder) records() error {
 			return err
 		}
 		b.add(parameter)
+		b.recorded[key] = parameter
 	}
 	return nil
 }

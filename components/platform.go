@@ -2,6 +2,8 @@
 package components
 
 import (
+	"slices"
+
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/keelson/keelson/components/access"
@@ -15,6 +17,7 @@ import (
 	"github.com/keelson/keelson/config"
 	"github.com/keelson/keelson/facts"
 	"github.com/keelson/keelson/internal/nodespec"
+	"github.com/keelson/keelson/internal/ordering"
 )
 
 // PlatformArgs are the two results of the preflight package.
@@ -55,6 +58,8 @@ type builder struct {
 
 	clusterRoleARN, fargateRoleARN pulumi.StringInput
 	nodeRoleARNs                   pulumi.StringMap
+	// recorded holds the parameters of facts.Records, by their key.
+	recorded map[string]pulumi.Resource
 	// nodeEntries are the access entries of supplied roles, which groups may share, by ARN.
 	nodeEntries map[string]*access.Entry
 	// adminAccess is the admin role's entry and policy, which all calls to Kubernetes wait for.
@@ -76,19 +81,19 @@ func NewPlatform(ctx *pulumi.Context, name string, args *PlatformArgs, opts ...p
 		Tags:                nodespec.StackTags(args.Stack),
 		PermissionsBoundary: args.Stack.Access.PermissionsBoundary,
 	}}
-	if err := ctx.RegisterComponentResource("keelson:index:Platform", name, platform, opts...); err != nil {
+	if err := ctx.RegisterComponentResource("keelson:index:Platform", name, platform, append(slices.Clip(opts), ordering.Option())...); err != nil {
 		return nil, err
 	}
 	b := &builder{ctx: ctx, name: name, stack: args.Stack, facts: args.Facts, platform: platform}
 	platform.builder = b
 	// Registering does not wait: each resource starts as soon as what it depends on is there.
 	for _, step := range []func() error{
-		b.network, b.key, b.cluster,
+		b.network, b.key, b.cluster, b.records,
 		b.operators, b.entries, b.kubeconfig, b.oidcProvider, b.identities,
 		b.addonsBeforeNodes,
 		b.nodeGroups, b.fargateProfiles,
 		b.softwareAfterNodes,
-		b.signIn, b.records, b.guard,
+		b.signIn, b.guard,
 	} {
 		if err := step(); err != nil {
 			return nil, err

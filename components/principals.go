@@ -77,6 +77,10 @@ func (b *builder) entries() error {
 // entryFor names an entry by its principal, so that renaming or moving it in the config changes nothing.
 func (b *builder) entryFor(principalARN string, args *access.EntryArgs) (*access.Entry, error) {
 	args.Scope, args.Cluster, args.PrincipalARN = b.platform.Scope, b.platform.Cluster, pulumi.String(principalARN)
+	// An entry without its record would be taken for someone else's.
+	if record := b.recorded["access/"+names.IAMResource(principalARN)]; record != nil {
+		args.After = []pulumi.Resource{record}
+	}
 	entry, err := access.NewEntry(b.ctx, b.name+"/"+names.IAMResource(principalARN), args, b.parent())
 	b.add(entry)
 	return entry, err

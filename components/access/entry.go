@@ -23,6 +23,8 @@ type EntryArgs struct {
 	Policies []config.AccessPolicy
 	Groups   []string
 	Username string
+	// After is what the entry waits for.
+	After []pulumi.Resource
 }
 
 // Entry is an access entry with its policies. Depend on it to wait until the principal is let in.
@@ -47,7 +49,7 @@ func NewEntry(ctx *pulumi.Context, name string, args *EntryArgs, opts ...pulumi.
 		KubernetesGroups: groups(args),
 		UserName:         input.OptionalString(args.Username),
 		Tags:             args.Scope.TagInputs(),
-	}, pulumi.Parent(entry), pulumi.DeleteBeforeReplace(true))
+	}, pulumi.Parent(entry), pulumi.DependsOn(args.After), pulumi.DeleteBeforeReplace(true))
 	if err != nil {
 		return nil, err
 	}
