@@ -81,6 +81,7 @@ var clusterCases = []ruleCase{
 	{"error invalid-tag tags.note", "tags.note = @", letters(257), letters(256)},
 	{"error invalid-tag tags." + letters(129), "tags = {@: a}", letters(129), letters(128)},
 	{"error invalid-tag core.tags.team", "tags.Team = a; core.tags.@ = b", "team", "Team"},
+	{"error tag-count tags", "tags = {@}", times(60, "t#: a"), times(38, "t#: a")},
 	{"error tag-count tags", "nodeGroups = -; autoMode.nodePools = system; tags = {@}", times(47, "t#: a"), times(46, "t#: a")},
 }
 

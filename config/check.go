@@ -31,7 +31,7 @@ func (l *Loaded) Check(now time.Time) Findings {
 	return l.Resolve(c.Findings...)
 }
 
-// checker runs the offline rules on a stack with its defaults. No check changes the stack.
+// checker runs the offline rules on a copy of the stack that has its defaults.
 type checker struct {
 	Stack
 	Findings

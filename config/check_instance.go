@@ -44,7 +44,7 @@ func (c *checker) checkInstanceTypes(at path, group NodeGroup) {
 func instanceTypeFix(name string, err error) string {
 	_, size, _ := strings.Cut(name, ".")
 	sizes := []string{"large", "xlarge", "2xlarge", "4xlarge", "8xlarge", "12xlarge", "16xlarge", "medium", "small", "micro", "nano", "metal"}
-	if nearest, likely := spelling.Nearest(size, sizes); likely && errors.Is(err, instancetype.ErrSize) {
+	if nearest, likely := spelling.Nearest(size, sizes); likely && errors.Is(err, instancetype.ErrSize) && !strings.Contains(size, ".") {
 		return "check the size. The nearest is " + nearest + "."
 	}
 	return "write a family, a dot and a size, as in m7g.large, with each type as an entry of its own."

@@ -45,6 +45,7 @@ func (c *checker) checkNodeGroups() {
 		c.checkBootstrap(at, key, group)
 		c.between(at+".metadataHopLimit", written.MetadataHopLimit, 1, 64)
 	}
+	c.checkSharedRoles()
 	c.quota("nodeGroups", managed, 30, "managed node groups")
 }
 
@@ -175,14 +176,20 @@ func (c *checker) checkNodeRole(at path, group NodeGroup) {
 				"remove `accessEntry`, or supply the role with `roleArn`.")
 		}
 	}
-	if group.Kind != SelfManaged || group.RoleARN == "" {
-		return
+}
+
+func (c *checker) checkSharedRoles() {
+	managed := map[string]string{}
+	for key, group := range sorted(c.NodeGroups) {
+		if at := path("nodeGroups").key(key); group.Kind == Managed && group.RoleARN != "" && c.known(at+".kind", at+".roleArn") {
+			managed[group.RoleARN] = key
+		}
 	}
-	for key, other := range sorted(c.NodeGroups) {
-		if other.Kind == Managed && other.RoleARN == group.RoleARN && c.known(path("nodeGroups").key(key)+".kind") {
-			c.fail(rules.NodeRole, at+".roleArn", fmt.Sprintf("the managed group %q has this role too. EKS owns its access entry, and removes it with that group.", key),
+	for key, group := range sorted(c.NodeGroups) {
+		if other, shared := managed[group.RoleARN]; shared && group.Kind == SelfManaged {
+			c.fail(rules.NodeRole, path("nodeGroups").key(key)+".roleArn",
+				fmt.Sprintf("the managed group %q has this role too. EKS owns its access entry, and removes it with that group.", other),
 				"give self-managed groups a role of their own.")
-			return
 		}
 	}
 }

@@ -33,16 +33,16 @@ var (
 func (c *checker) checkStackTags() {
 	c.checkTags("tags", c.Tags, nil, false)
 	c.checkTags("aws:defaultTags.tags", c.AWS.DefaultTags, nil, false)
-	c.checkTagCount("tags", c.stackTagCount(), "a subnet")
-}
-
-// stackTagCount is for a subnet, which also has a name, a role and Karpenter's discovery tag.
-func (c *checker) stackTagCount() int {
+	// A subnet also has a name, a load balancer role and Karpenter's discovery tag.
 	count := len(names.Merge(c.AWS.DefaultTags, c.stackTags(), map[string]string{"Name": ""})) + 1
 	if On(c.Karpenter.Enabled) {
 		count++
 	}
-	return count
+	c.checkTagCount("tags", count, "a subnet")
+	if count > tagLimit {
+		// They are reported once, not again for each group. The checker's stack is its own copy.
+		c.Tags, c.AWS.DefaultTags = nil, nil
+	}
 }
 
 func (c *checker) stackTags() map[string]string {
@@ -83,8 +83,7 @@ func (c *checker) claimsOwnership(tags path, key string) bool {
 }
 
 func (c *checker) checkTagCount(at path, count int, what string) {
-	// Too many tags on everything are reported once, not again for each group.
-	if count > tagLimit && (at == "tags" || c.stackTagCount() <= tagLimit) {
+	if count > tagLimit {
 		c.fail(rules.TagCount, at, fmt.Sprintf("with those that are added for you, %s would have %d tags, and AWS allows %d.", what, count, tagLimit),
 			fmt.Sprintf("remove %d, here or in `keelson:tags`.", count-tagLimit))
 	}

@@ -38,7 +38,8 @@ func (c *checker) checkWaiversUsed() {
 	}
 	for i, waiver := range c.Waivers {
 		at := path("waivers").index(i)
-		offlineOnly := slices.Contains(rules.Offline, waiver.Rule) && !slices.Contains(rules.Account, waiver.Rule)
+		// With the account's ID, role/NAME and its full ARN turn out to be the same principal.
+		offlineOnly := slices.Contains(rules.Offline, waiver.Rule) && waiver.Rule != rules.DuplicatePrincipal
 		if offlineOnly && !slices.ContainsFunc(c.Findings, func(f Finding) bool { return f.waivedBy(waiver) || path(f.Path).within(at) }) {
 			c.warn(rules.UnusedWaiver, at, "no finding of this rule is at or under this path.", "remove the waiver, or mend its path.")
 		}

@@ -3,6 +3,7 @@ package config
 import (
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/keelson/keelson/internal/rules"
 	"github.com/keelson/keelson/internal/tree"
@@ -89,7 +90,7 @@ func (d *decoder) decode(node *tree.Node, at path, target reflect.Value) {
 	case *Amount:
 		d.amount(node, at, value)
 	case *Document:
-		if node, ok := d.object(node, at); ok && len(node.Fields) > 0 {
+		if node, ok := d.object(node, at, nil); ok && len(node.Fields) > 0 {
 			*value = d.document(node, at)
 		}
 	default:
@@ -112,11 +113,12 @@ func (d *decoder) decodeKind(node *tree.Node, at path, target reflect.Value) {
 			d.given.addUpward(at)
 		}
 	case reflect.Struct:
-		if node, ok := d.object(node, at); ok {
+		keys, _ := keysOf(target.Type())
+		if node, ok := d.object(node, at, keys); ok {
 			d.fields(node.Fields, at, target)
 		}
 	case reflect.Map:
-		if node, ok := d.object(node, at); ok && len(node.Fields) > 0 {
+		if node, ok := d.object(node, at, nil); ok && len(node.Fields) > 0 {
 			d.entries(node, at, target)
 		}
 	case reflect.Slice:
@@ -136,7 +138,8 @@ func (d *decoder) unpack(node *tree.Node, at path) (*tree.Node, bool) {
 	return node, fault == nil
 }
 
-func (d *decoder) object(node *tree.Node, at path) (*tree.Node, bool) {
+// object gives a node as a mapping. It has the given keys, or any if there are none.
+func (d *decoder) object(node *tree.Node, at path, keys []string) (*tree.Node, bool) {
 	node, ok := d.unpack(node, at)
 	switch {
 	case !ok:
@@ -145,8 +148,10 @@ func (d *decoder) object(node *tree.Node, at path) (*tree.Node, bool) {
 		return node, true
 	case node.Kind == tree.List && len(node.Items) == 0, node.Kind == tree.Text && node.Text == "null":
 		return &tree.Node{Kind: tree.Object}, true
-	case node.Text == "true" || node.Text == "false":
-		d.mismatch(node, at, "a mapping", "write its keys, such as {enabled: "+node.Text+"} for an add-on or a chart.")
+	case node.Kind == tree.Switch && slices.Contains(keys, "enabled"):
+		d.mismatch(node, at, "a mapping", "write {enabled: "+node.Text+"}.")
+	case len(keys) > 0:
+		d.mismatch(node, at, "a mapping", "write `key: value` lines, with the keys "+joined(keys)+".")
 	default:
 		d.mismatch(node, at, "a mapping", "write it as `name: value` lines, with no dashes.")
 	}

@@ -41,24 +41,54 @@ func (d *decoder) fields(fields []tree.Field, at path, target reflect.Value) {
 		d.decode(field.Value, place, target.Field(indexes[i]))
 	}
 	for _, field := range unknown {
-		d.unknownKey(field, at, keys)
+		d.unknownKey(field, at, target.Type())
 	}
 }
 
-func (d *decoder) unknownKey(field tree.Field, at path, keys []string) {
+func (d *decoder) unknownKey(field tree.Field, at path, section reflect.Type) {
 	place := at.key(field.Key)
 	d.lines[place.flat()] = field.Line
-	nearest, likely := spelling.Nearest(field.Key, keys)
-	fix := fmt.Sprintf("write `%s`, the nearest known key.", nearest)
-	if head, _, dotted := strings.Cut(field.Key, "."); dotted && spelling.Index(keys, head) >= 0 {
-		nearest, likely = keys[spelling.Index(keys, head)], true
-		fix = fmt.Sprintf("indent the rest under `%s`: a dot does not nest keys.", nearest)
-	}
-	if !likely {
-		fix = fmt.Sprintf("remove it or check its indentation. The nearest known key is `%s`; the keys here are %s.",
-			nearest, strings.Join(keys, ", "))
-	} else if meant := at.key(nearest); !d.given[meant.flat()] {
-		d.markUnread(meant)
+	meant, fix := meantKey(field.Key, section)
+	if meant != "" && !d.given[at.key(meant).flat()] {
+		d.markUnread(at.key(meant))
 	}
 	d.findings.fail(rules.UnknownKey, place, fmt.Sprintf("there is no key %q.", field.Key), fix)
+}
+
+// meantKey guesses which of a section's keys an unknown one stands for, or belongs under. It gives "" if none is likely.
+func meantKey(unknown string, section reflect.Type) (meant, fix string) {
+	keys, indexes := keysOf(section)
+	if head, _, dotted := strings.Cut(unknown, "."); dotted && spelling.Index(keys, head) >= 0 {
+		meant = usual(head, keys...)
+		return meant, fmt.Sprintf("indent the rest under `%s`: a dot does not nest keys.", meant)
+	}
+	if _, slip := spelling.Slip(unknown, keys); !slip {
+		for i, key := range keys {
+			if inner := keyInside(unknown, key, section.Field(indexes[i]).Type); inner != "" {
+				return key, fmt.Sprintf("write `%s` under `%s`.", inner, key)
+			}
+		}
+	}
+	nearest, likely := spelling.Nearest(unknown, keys)
+	if likely {
+		return nearest, fmt.Sprintf("write `%s`, the nearest known key.", nearest)
+	}
+	return "", fmt.Sprintf("remove it or check its indentation. The nearest known key is `%s`; the keys here are %s.", nearest, joined(keys))
+}
+
+// keyInside finds an unknown key one level down: `min`, `minSize` and `sizeMin` are all `min` under `size`.
+func keyInside(unknown, key string, of reflect.Type) string {
+	if of.Kind() == reflect.Pointer {
+		of = of.Elem()
+	}
+	if of.Kind() != reflect.Struct {
+		return ""
+	}
+	innerKeys, _ := keysOf(of)
+	for _, inner := range innerKeys {
+		if inner != "" && spelling.Index([]string{inner, inner + key, key + inner, inner + "Capacity"}, unknown) >= 0 {
+			return inner
+		}
+	}
+	return ""
 }

@@ -53,7 +53,7 @@ func (d *decoder) provider(setting tree.Field, provider *Provider) {
 		if d.hidden(setting.Value, at) || isEmpty(setting.Value) {
 			return
 		}
-		if node, ok := d.object(setting.Value, at); ok {
+		if node, ok := d.object(setting.Value, at, nil); ok {
 			d.decode(node.Get(key), at.key(key), reflect.ValueOf(target).Elem())
 		}
 	}

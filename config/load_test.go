@@ -60,6 +60,24 @@ func TestAFaultyFileGivesOneFinding(t *testing.T) {
 	}
 }
 
+func TestTheFixSaysWhatWasMeant(t *testing.T) {
+	for edits, want := range map[string]string{
+		"core.lables = {a: b}":          "write `labels`, the nearest known key.",
+		"core.minSize = 1":              "write `min` under `size`.",
+		"core.desiredCapacity = 2":      "write `desired` under `size`.",
+		"version = 1.36":                "write `version` under `cluster`.",
+		"core.size.colour = red":        "the keys here are min, max, desired.",
+		"core.disk = 100":               "with the keys sizeGiB, type,",
+		"addons.coredns = false":        "write {enabled: false}.",
+		"core.os = al2":                 "use al2023.",
+		"core.instanceTypes = c5.lrage": "The nearest is large.",
+	} {
+		findings := load(edited(t, edits)).Check(today)
+		require.Len(t, findings, 1, edits)
+		assert.Contains(t, findings[0].Fix, want)
+	}
+}
+
 func TestOtherFormsReadAsThePlainOne(t *testing.T) {
 	forms := map[string]string{
 		"BOM and CRLF":    "\uFEFF" + strings.ReplaceAll(smallStack, "\n", "\r\n"),
