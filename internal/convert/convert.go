@@ -6,10 +6,10 @@ package convert
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/keelson/keelson/config"
+	"github.com/keelson/keelson/internal/arn"
 )
 
 // Options says what to convert.
@@ -122,11 +122,5 @@ func restore(at *slot, value string) Setting {
 }
 
 func (c *converter) partition() string {
-	switch region := c.out.at(regionKey).text(); {
-	case strings.HasPrefix(region, "cn-"):
-		return "aws-cn"
-	case strings.HasPrefix(region, "us-gov-"):
-		return "aws-us-gov"
-	}
-	return "aws"
+	return arn.Partition(c.out.at(regionKey).text())
 }

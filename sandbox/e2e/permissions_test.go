@@ -2,9 +2,9 @@ package e2e
 
 import (
 	"encoding/json"
-	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -33,8 +33,8 @@ func assertCallsAreDocumented(t *testing.T, box *harness.Box, policies ...string
 	calls, missing := box.Account.Calls(), map[string]bool{}
 	require.NotEmpty(t, calls)
 	for _, call := range calls {
-		// A run that passed although a call was refused does not need that call.
-		if action := call.Service + ":" + call.Action; !allowed[action] && call.Status != http.StatusForbidden {
+		// A preview's token command tries to assume the admin role, and the preview passes where it cannot.
+		if action := call.Service + ":" + call.Action; !allowed[action] && (action != "sts:AssumeRole" || slices.Contains(policies, "up")) {
 			missing[action] = true
 		}
 	}
