@@ -5,6 +5,7 @@
 package convert
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -122,5 +123,5 @@ func restore(at *slot, value string) Setting {
 }
 
 func (c *converter) partition() string {
-	return arn.Partition(c.out.at(regionKey).text())
+	return cmp.Or(arn.Partition(c.out.at(regionKey).text()), "aws")
 }
