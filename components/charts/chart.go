@@ -25,7 +25,8 @@ const (
 type Args struct {
 	Provider *Provider
 	// Name is the release's name.
-	Name   string
+	Name string
+	// Config has its defaults: Chart, Namespace and Timeout are set.
 	Config config.Chart
 	Mirror config.Mirror
 	// Defaults are values that Config's are laid over. A leaf may be a Pulumi input.
@@ -56,6 +57,9 @@ func New(ctx *pulumi.Context, name string, args *Args, opts ...pulumi.ResourceOp
 }
 
 func (args *Args) release(ctx *pulumi.Context, name string, parent *Chart) error {
+	if args.Provider == nil {
+		return fmt.Errorf("register chart %s: it needs a Provider", args.Name)
+	}
 	inputs, err := args.inputs()
 	if err != nil {
 		return fmt.Errorf("prepare chart %s: %w", args.Name, err)

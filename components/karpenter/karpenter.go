@@ -19,7 +19,12 @@ import (
 	"github.com/keelson/keelson/internal/names"
 )
 
-const discoveryTag = "karpenter.sh/discovery"
+const (
+	discoveryTag = "karpenter.sh/discovery"
+	// releaseNamespace holds Helm's records of the definitions and the pools. It does not follow the
+	// controller's, as moving a release reinstalls it, which would terminate every node.
+	releaseNamespace = catalog.SystemNamespace
+)
 
 // Args describes Karpenter.
 type Args struct {
@@ -93,7 +98,7 @@ func (b *builder) definitions() error {
 	}
 	controller := b.args.Controller
 	source := controller.Config
-	source.Chart, source.Values = source.Chart+"-crd", nil
+	source.Chart, source.Namespace, source.Values = source.Chart+"-crd", releaseNamespace, nil
 	release, err := charts.New(b.ctx, b.name+"/crd", &charts.Args{
 		Provider: controller.Provider, Name: catalog.KarpenterCRD, Config: source, Mirror: controller.Mirror, After: controller.After,
 		// Deleting a definition deletes every pool and node of that kind, also those that are not ours.

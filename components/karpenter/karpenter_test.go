@@ -105,6 +105,13 @@ func TestCoreDNSWaitsForThePoolsWhenItHasNowhereElse(t *testing.T) {
 	assert.Equal(t, "Default", plantest.One(t, p, releaseType, "controller").Input("values.dnsPolicy"))
 }
 
+func TestMovingTheControllerLeavesThePools(t *testing.T) {
+	p := plantest.Run(t, withNodes+onePool+"  keelson:charts: {karpenter: {namespace: karpenter}}")
+	for release, namespace := range map[string]string{"controller": "karpenter", "pools": "kube-system", "crd": "kube-system"} {
+		assert.Equal(t, namespace, plantest.One(t, p, releaseType, release).Input("namespace"), release)
+	}
+}
+
 func TestDefinitionsAreKeptAndLeftToAutoMode(t *testing.T) {
 	alone := plantest.Run(t, withNodes+onePool)
 	definitions := plantest.One(t, alone, releaseType, "crd")

@@ -53,7 +53,7 @@ func (b *builder) pools() error {
 	}
 	controller, network := b.args.Controller, b.args.Network
 	_, err := charts.NewManifests(b.ctx, b.name+"/pools", &charts.ManifestsArgs{
-		Provider: controller.Provider, Name: catalog.KarpenterPools, Namespace: controller.Config.Namespace,
+		Provider: controller.Provider, Name: catalog.KarpenterPools, Namespace: releaseNamespace,
 		Objects: objects, Timeout: drainTimeout, After: slices.Concat(b.made, network.WayOut(network.PrivateSubnets)),
 	}, b.parent())
 	return err

@@ -10,7 +10,7 @@ const (
 
 // Releases that Keelson adds by itself. They have no entry in the config, and their names are reserved.
 const (
-	// KarpenterCRD has the repository, version and namespace of Karpenter.
+	// KarpenterCRD has the repository and version of Karpenter.
 	KarpenterCRD = "karpenter-crd"
 	// KarpenterPools holds the NodePools and EC2NodeClasses.
 	KarpenterPools = "karpenter-pools"

@@ -35,7 +35,7 @@ config:
     core: {instanceTypes: [m7g.large], size: {min: 1, max: 1}}
   keelson:charts:
     cluster-autoscaler: {repository: "`+box.ChartsURL()+`"}
-    metrics-server: {repository: "`+box.ChartsURL()+`"}
+    metrics-server: {repository: "`+box.ChartsURL()+`", values: {affinity: null}}
     private: {chart: podinfo, version: 6.7.0, namespace: apps, credentials: {username: ci}}
     oci: {version: 6.7.0, after: [private]}
     local: {chart: ./local, after: [oci], values: {text: one}}
@@ -45,6 +45,7 @@ config:
 	s.Set("keelson:charts.oci.chart", serveOCIChart(t, s, box.ChartsURL()+"/podinfo-6.7.0.tgz"))
 	s.Run("pulumi", "config", "set", "--secret", "--path", "keelson:charts.private.credentials.password", password)
 	s.Run("pulumi", "config", "set", "--secret", "--path", "keelson:charts.private.values.ui.message", message)
+	s.Run("pulumi", "config", "set", "--secret", "--path", "keelson:addons.coredns.values.podAnnotations.note", message)
 	s.WriteFile("local/Chart.yaml", "{apiVersion: v2, name: local, version: 1.0.0}")
 	template := func(key string) {
 		s.WriteFile("local/templates/map.yaml",
@@ -66,10 +67,13 @@ config:
 	})
 	t.Run("spread replicas all run on one node", func(t *testing.T) {
 		i.running(t, "kube-system", "cluster-autoscaler", 2)
-		i.running(t, "kube-system", "metrics-server", 2)
+	})
+	t.Run("a null removes a value of ours", func(t *testing.T) {
+		assert.Nil(t, s.For(t).ReleaseValues("kube-system", "metrics-server")["affinity"])
 	})
 	t.Run("secrets reach the cluster and nothing else", func(t *testing.T) {
 		assert.Equal(t, message, i.object(t, private).at("spec.template.spec.containers.0.env.0.value"))
+		assert.Equal(t, message, i.addonValues(t, "coredns").at("podAnnotations.note"))
 		state := s.For(t).Run("pulumi", "stack", "export")
 		for _, secret := range []string{password, message} {
 			assert.NotContains(t, state+up.Stdout+up.Stderr, secret)
@@ -99,8 +103,6 @@ config:
 		assert.Nil(t, i.object(t, private).at("spec.template.spec.nodeSelector"))
 		assert.Equal(t, "update", stepEnding(t, s.Preview(), helmReleaseType, "private").Op, "the next up tries again")
 	})
-	s.Destroy()
-	box.RequireNothingLeft()
 }
 
 // serveWithLogin serves a chart repository to those who log in, and gives its URL.

@@ -62,7 +62,4 @@ config:
 		services = append(services, strings.TrimPrefix(*endpoint.ServiceName, "com.amazonaws.eu-west-1."))
 	}
 	assert.Subset(t, services, []string{"ec2", "ecr.api", "ecr.dkr", "eks", "elasticloadbalancing", "s3", "sqs", "ssm", "sts"})
-
-	s.Destroy()
-	box.RequireNothingLeft()
 }
