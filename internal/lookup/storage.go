@@ -1,8 +1,6 @@
 package lookup
 
 import (
-	"slices"
-
 	"github.com/pulumi/pulumi-aws/sdk/v6/go/aws/cloudwatch"
 	"github.com/pulumi/pulumi-aws/sdk/v6/go/aws/kms"
 	"github.com/pulumi/pulumi-aws/sdk/v6/go/aws/ssm"
@@ -33,14 +31,7 @@ type LogGroup struct {
 
 // LogGroup returns a log group by name.
 func (c *Client) LogGroup(name string) (*LogGroup, error) {
-	const action = "logs:DescribeLogGroups"
-	list, err := once(c, action, "the log groups named "+name, func() (*cloudwatch.GetLogGroupsResult, error) {
-		return cloudwatch.GetLogGroups(c.ctx, &cloudwatch.GetLogGroupsArgs{LogGroupNamePrefix: &name}, c.options...)
-	})
-	if err != nil || !slices.Contains(list.LogGroupNames, name) {
-		return nil, err
-	}
-	return find(c, action, "the log group "+name, func() (*cloudwatch.LookupLogGroupResult, error) {
+	return find(c, "logs:DescribeLogGroups", "the log group "+name, func() (*cloudwatch.LookupLogGroupResult, error) {
 		return cloudwatch.LookupLogGroup(c.ctx, &cloudwatch.LookupLogGroupArgs{Name: name}, c.options...)
 	}, func(result *cloudwatch.LookupLogGroupResult) LogGroup { return LogGroup{Tags: result.Tags} })
 }

@@ -51,6 +51,8 @@ func (a *Account) applyCluster(r Resource, id string) {
 	switch r.kind() {
 	case "iam/role":
 		a.Roles[id] = &lookup.Principal{ARN: a.IAMARN("role/" + id), TrustPolicy: text(in, "assumeRolePolicy"), Tags: tags}
+	case "iam/instanceProfile":
+		a.InstanceProfiles[id] = &lookup.InstanceProfile{RoleARN: a.IAMARN("role/" + text(in, "role"))}
 	case "iam/openIdConnectProvider":
 		a.OIDCProviders[id] = &lookup.OIDCProvider{Tags: tags}
 	case "cloudwatch/logGroup":

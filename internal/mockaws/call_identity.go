@@ -43,11 +43,6 @@ var identityFunctions = map[string]function{
 			return object{"keyState": key.State, "keySpec": key.Spec, "keyManager": key.Manager}
 		})
 	},
-	"cloudwatch/getLogGroups": func(a *Account, args object) object {
-		return object{"logGroupNames": matching(a.LogGroups, func(name string, _ *lookup.LogGroup) bool {
-			return strings.HasPrefix(name, text(args, "logGroupNamePrefix"))
-		})}
-	},
 	"cloudwatch/getLogGroup": func(a *Account, args object) object {
 		return describe(a.LogGroups[text(args, "name")], func(group *lookup.LogGroup) object { return object{"tags": group.Tags} })
 	},

@@ -46,11 +46,11 @@ var accessCases = []ruleCase{
 		trip: scene{stack: teamEntry, live: func(a *account) { a.Roles["team"].ARN = iam + "role/teams/team" }},
 	},
 	{
-		name: "at preview", rule: rules.CallerNotAdmin, path: "access.deployers", warning: true, says: "add role/reader",
+		name: "at preview", rule: rules.CallerNotAdmin, path: "access.deployers", warning: true, says: "nothing, if this identity only previews",
 		trip: scene{stack: namedAdmins, live: intruder}, miss: scene{live: runAs("arn:aws:sts::111122223333:assumed-role/ci/session")},
 	},
 	{
-		name: "at up", rule: rules.CallerNotAdmin, path: "access.deployers", says: "neither",
+		name: "at up", rule: rules.CallerNotAdmin, path: "access.deployers", says: "add role/reader",
 		trip: scene{stack: namedAdmins, live: intruder, options: up}, miss: scene{stack: and(namedAdmins, noCharts), live: intruder, options: up},
 	},
 	{
@@ -107,6 +107,14 @@ var accessCases = []ruleCase{
 		name: "dropping ours", rule: rules.NodeAccessEntry, path: entryPath, says: "would be deleted",
 		trip: scene{deployed: and(selfManaged, suppliedRole), stack: noEntry},
 		miss: scene{stack: and(noEntry, `nodeGroups: {other: {kind: self-managed, roleArn: "`+iam+`role/nodes", instanceTypes: [m7i.large], size: {min: 0, max: 1}}}`)},
+	},
+	{
+		name: "to managed", rule: rules.NodeAccessEntry, path: "nodeGroups.core", says: "would be deleted",
+		trip: scene{deployed: and(selfManaged, suppliedRole), stack: core(`kind: managed`)}, miss: scene{stack: core(`kind: managed, roleArn: null`)},
+	},
+	{
+		name: "from managed", rule: rules.NodeAccessEntry, path: "nodeGroups.core", says: "EKS owns",
+		trip: scene{deployed: suppliedRole, stack: and(selfManaged, noEntry), live: nodeEntry("EC2_LINUX")}, miss: scene{stack: and(selfManaged, core(`roleArn: null`))},
 	},
 	{
 		rule: rules.ClusterExists, path: "cluster.name", says: `belongs to the stack "shop/prod"`,

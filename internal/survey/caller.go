@@ -37,7 +37,9 @@ func (s *survey) checkCaller() {
 		fix = "add " + resource + " to `access.deployers`, or run `pulumi up` as one of them."
 	}
 	if s.preview {
-		message += " A preview does not need it, but `pulumi up` would be refused."
+		// Advice to add the caller would make an admin of a role that only previews pull requests.
+		message += " A preview does not need it."
+		fix = "nothing, if this identity only previews. Whoever runs `pulumi up` must be in `access.deployers`."
 	}
 	s.failIf(!s.preview, rules.CallerNotAdmin, deployersPath, message, fix)
 }

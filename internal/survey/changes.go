@@ -128,7 +128,12 @@ func (s *survey) templateChanges(g *group) changes {
 	found.note("hop limit", live.HopLimit != g.MetadataHopLimit)
 	found.note("monitoring", live.Monitoring != g.Monitoring)
 	found.note("tags", !maps.Equal(live.InstanceTags, spec.Tagging().InstanceTags()))
-	found.note("instance profile", g.InstanceProfile != "" && live.InstanceProfile != path.Base(g.InstanceProfile))
+	if g.InstanceProfile != "" {
+		found.note("instance profile", live.InstanceProfile != path.Base(g.InstanceProfile))
+	} else if live.InstanceProfile != "" {
+		profile, err := s.aws.InstanceProfile(live.InstanceProfile)
+		found.note("role", s.checked(g.at, err) && profile != nil && s.changesRole(g.at, g.facts.RoleARN, profile.RoleARN))
+	}
 
 	text, err := spec.UserData(userdata.Cluster{
 		Name: s.cluster.Name, Endpoint: s.cluster.Endpoint, CertificateAuthority: s.cluster.CertificateAuthority, ServiceCIDR: s.cluster.ServiceCIDR,

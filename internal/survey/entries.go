@@ -11,8 +11,6 @@ import (
 	"github.com/keelson/keelson/internal/rules"
 )
 
-const nodeEntryType = "EC2_LINUX"
-
 // accessEntry is a principal's live access entry.
 type accessEntry struct {
 	kind string
@@ -65,6 +63,21 @@ func (s *survey) entryRecords(groups map[string]*group) map[string]facts.Record 
 
 // checkEntries looks for entries in the way of `access.entries`. A principal can have only one.
 func (s *survey) checkEntries() {
+	// Only now can role/NAME be compared with an ARN, or with the role in an instance profile.
+	holders := map[string]string{}
+	for key, arn := range s.suppliedRoles() {
+		if group := s.stack.NodeGroups[key]; group.Kind == config.Managed || config.On(group.AccessEntry) {
+			holders[arn] = max(holders[arn], entry("nodeGroups", key))
+		}
+	}
+	for _, key := range sortedKeys(s.stack.Access.Entries) {
+		at, arn := entry("access.entries", key), s.account.IAMARN(s.stack.Access.Entries[key].PrincipalARN)
+		if holder := holders[arn]; holder != "" {
+			s.stop(rules.DuplicatePrincipal, at+".principalArn", fmt.Sprintf("%q has an access entry already, through %s.", arn, holder),
+				"keep one entry for each principal. An entry can have several policies.")
+		}
+		holders[arn] = at
+	}
 	forEach(s.stack.Access.Entries, func(key string, wanted config.AccessEntry) {
 		at := entry("access.entries", key) + ".principalArn"
 		if !s.sound(at) {
@@ -74,52 +87,6 @@ func (s *survey) checkEntries() {
 		if found, _ := s.liveEntry(at, arn); found != nil && !found.ours {
 			s.fail(rules.AccessEntryExists, at, "the cluster already has an access entry for "+arn+", and it is not this stack's.",
 				"remove it here, or delete that one with `aws eks delete-access-entry` just before `pulumi up`.")
-		}
-	})
-}
-
-// checkNodeEntries makes sure that the nodes of each supplied role can join, now and after this run.
-func (s *survey) checkNodeEntries() {
-	roles := gather(s.stack.NodeGroups, func(key string, group config.NodeGroup) (string, bool) {
-		arn := s.nodeRole(entry("nodeGroups", key), group)
-		return arn, parsePrincipal(arn).account == s.account.ID
-	})
-	// An entry is made for a role if any of its groups asks for one, and by EKS for a managed group's.
-	madeByUs, madeByEKS := map[string]bool{}, map[string]bool{}
-	for key, arn := range roles {
-		group := s.stack.NodeGroups[key]
-		madeByUs[arn] = madeByUs[arn] || config.On(group.AccessEntry)
-		madeByEKS[arn] = madeByEKS[arn] || group.Kind == config.Managed
-	}
-	for _, other := range s.stack.Access.Entries {
-		if other.Type == config.EntryEC2Linux {
-			madeByUs[s.account.IAMARN(other.PrincipalARN)] = true
-		}
-	}
-	forEach(roles, func(key, arn string) {
-		group, at := s.stack.NodeGroups[key], entry("nodeGroups", key)
-		found, known := s.liveEntry(at, arn)
-		switch {
-		case !known:
-		case found != nil && found.kind != nodeEntryType && !found.ours:
-			s.fail(rules.NodeAccessEntry, at,
-				fmt.Sprintf("the role %s has an access entry of type %s, and nodes join only with %s.", arn, found.kind, nodeEntryType),
-				"give the nodes a role of their own, or delete that entry. Its type cannot be changed.")
-		case group.Kind == config.Managed:
-		case config.On(group.AccessEntry):
-			if found != nil && !found.ours {
-				s.fail(rules.AccessEntryExists, at+".accessEntry", "the role "+arn+" already has an access entry, and it is not this stack's.",
-					"set `accessEntry: false` to use it.")
-			}
-		case madeByUs[arn] || madeByEKS[arn]:
-		case found == nil:
-			// The aws-auth ConfigMap may map the role, and no look-up can see that.
-			apiOnly := s.cluster == nil || s.cluster.AuthenticationMode == "API"
-			s.failIf(apiOnly, rules.NodeAccessEntry, at+".accessEntry", "the role "+arn+" has no access entry, so these nodes would never join.",
-				"remove `accessEntry: false`, and the stack makes one.")
-		case found.ours:
-			s.fail(rules.NodeAccessEntry, at+".accessEntry", "the access entry of "+arn+" is this stack's, so it would be deleted and cut the nodes off.",
-				"remove `accessEntry: false`.")
 		}
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -78,6 +79,19 @@ func overlay(under, over map[string]any) {
 	}
 }
 
+// deployments holds plans by their stack's text, as many tests start from the same one.
+var deployments sync.Map
+
+func deploy(t testing.TB, text string) *plan.Plan {
+	t.Helper()
+	planned, known := deployments.Load(text)
+	if !known {
+		planned = plantest.Run(t, text)
+		deployments.Store(text, planned)
+	}
+	return planned.(*plan.Plan)
+}
+
 // scene is a stack, and the account that it meets.
 type scene struct {
 	// deployed, if set, is the stack that is up. Use "{}" for the base stack.
@@ -92,7 +106,7 @@ func (s scene) try(t testing.TB) *plan.Plan {
 	t.Helper()
 	options := slices.Clone(s.options)
 	if s.deployed != "" {
-		options = append(options, plantest.After(plantest.Run(t, file(t, s.deployed))))
+		options = append(options, plantest.After(deploy(t, file(t, s.deployed))))
 	}
 	if s.live != nil {
 		options = append(options, plantest.Live(s.live))

@@ -177,12 +177,13 @@ func (s *survey) checkExistingVPC(vpc *lookup.VPC) {
 		s.fail(rules.VPCChanged, vpcPath, "this stack made "+vpc.ID+", so with `existing` it would try to delete it.",
 			"remove `network.existing`.")
 	}
-	if s.stack.Cluster.Existing {
+	// An existing cluster has shown that it does without, but an endpoint's private DNS needs both.
+	if s.stack.Cluster.Existing && len(s.stack.Network.Endpoints) == 0 {
 		return
 	}
 	for attribute, on := range map[string]bool{"enable-dns-support": vpc.DNSSupport, "enable-dns-hostnames": vpc.DNSHostnames} {
 		if !on {
-			s.fail(rules.VPCDNS, vpcPath, fmt.Sprintf("%s has %s off, so nodes could not find the private endpoint.", vpc.ID, attribute),
+			s.fail(rules.VPCDNS, vpcPath, fmt.Sprintf("%s has %s off, and private endpoints do not resolve without it.", vpc.ID, attribute),
 				fmt.Sprintf("run `aws ec2 modify-vpc-attribute --vpc-id %s --%s`.", vpc.ID, attribute))
 		}
 	}

@@ -105,7 +105,10 @@ func (r *report) findings() config.Findings {
 			return offline.Severity == config.SeverityError && offline.Path == finding.Path
 		})
 	})
-	all := r.loaded.Resolve(slices.Concat(r.offline, live)...)
+	// The offline check can only warn of what EKS has now confirmed.
+	confirmed := slices.ContainsFunc(live, func(finding config.Finding) bool { return finding.Rule == rules.VersionNeedsExtended })
+	offline := slices.DeleteFunc(slices.Clone(r.offline), func(finding config.Finding) bool { return confirmed && finding.Rule == rules.StandardSupport })
+	all := r.loaded.Resolve(slices.Concat(offline, live)...)
 	for i, finding := range all {
 		stops := slices.Contains(r.stops, config.Finding{Rule: finding.Rule, Path: finding.Path})
 		if stops && finding.Severity != config.SeverityError && r.waived(finding.Rule, finding.Path) {
