@@ -12,7 +12,6 @@ import (
 type Config struct {
 	Cluster, Endpoint, CertificateAuthority string
 	ServiceRange                            string
-	DNS                                     []string
 	Labels                                  map[string]string
 	Taints                                  []Taint
 	MaxPods                                 int

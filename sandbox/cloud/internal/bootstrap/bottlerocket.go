@@ -17,7 +17,6 @@ func Bottlerocket(userData []byte) (Config, error) {
 				Name        string            `toml:"cluster-name"`
 				Server      string            `toml:"api-server"`
 				Certificate string            `toml:"cluster-certificate"`
-				DNS         any               `toml:"cluster-dns-ip"`
 				MaxPods     int               `toml:"max-pods"`
 				Labels      map[string]string `toml:"node-labels"`
 				Taints      map[string]any    `toml:"node-taints"`
@@ -30,7 +29,7 @@ func Bottlerocket(userData []byte) (Config, error) {
 	settings := document.Settings.Kubernetes
 	config := Config{
 		Cluster: settings.Name, Endpoint: settings.Server, CertificateAuthority: settings.Certificate,
-		DNS: texts(settings.DNS), MaxPods: settings.MaxPods, Labels: settings.Labels,
+		MaxPods: settings.MaxPods, Labels: settings.Labels,
 	}
 	for _, key := range slices.Sorted(maps.Keys(settings.Taints)) {
 		for _, text := range texts(settings.Taints[key]) {

@@ -115,9 +115,6 @@ func (c *Config) mergeNodeConfig(document []byte) error {
 	c.ServiceRange = cmp.Or(cluster.CIDR, c.ServiceRange)
 	c.MaxPods = cmp.Or(kubelet.Config.MaxPods, c.MaxPods)
 	c.Taints = append(c.Taints, kubelet.Config.Taints...)
-	if kubelet.Config.ClusterDNS != nil {
-		c.DNS = kubelet.Config.ClusterDNS
-	}
 	// systemd splits the flags at white space again.
 	for _, flag := range strings.Fields(strings.Join(kubelet.Flags, " ")) {
 		c.mergeFlag(flag)

@@ -15,6 +15,7 @@ import control
 import mend_compute  # noqa: F401
 import mend_iam  # noqa: F401
 import mend_network  # noqa: F401
+import mend_refresh  # noqa: F401
 import mend_scaling  # noqa: F401
 
 aws = DomainDispatcherApplication(create_backend_app)

@@ -5,7 +5,8 @@ import copy
 from moto.ec2.models.amis import Ami
 
 from mend_network import security_groups
-from mend_scaling import roll, security_group_ids
+from mend_refresh import roll
+from mend_scaling import security_group_ids
 
 
 def add_image(scope, image, public):
