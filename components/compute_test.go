@@ -127,3 +127,12 @@ func TestTheAutoscalerOwnsTheSizeUntilTheLimitsChange(t *testing.T) {
 	assert.Empty(t, ignored(strings.Replace(oneGroup, "max: 4", "max: 5", 1)))
 	assert.Empty(t, ignored(strings.Replace(oneGroup, "size:", "autoscale: false, size:", 1)))
 }
+
+func TestAPublicKeyIsImportedWithoutItsComment(t *testing.T) {
+	const key = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAINdamAGCsQq31Uv+08lkBzoO4XLz2qYjJa8CGmj3B1Ea"
+	p, template := planGroup(t, "instanceTypes: [m6i.large], ssh: {publicKey: "+key+" me, allowFrom: [10.8.0.0/16]}")
+	pair := plantest.One(t, p, "aws:ec2/keyPair:KeyPair", "")
+	assert.Equal(t, key, pair.Input("publicKey"))
+	assert.Equal(t, pair.Input("keyName"), template.Input("keyName"))
+	assert.True(t, p.Waits(template, pair))
+}

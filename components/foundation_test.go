@@ -108,6 +108,7 @@ func TestAnExistingVPCKeepsItsRoleTagsButNotTheClusters(t *testing.T) {
 func TestSwitchingAutoModeOffKeepsItsNodeRole(t *testing.T) {
 	on := plantest.Run(t, stackWith(oneGroup+"\n  keelson:autoMode: {nodePools: [system]}"))
 	assert.NotEmpty(t, plantest.One(t, on, typeCluster, "").Input("computeConfig.nodeRoleArn"))
+	assert.Contains(t, asJSON(t, on.OfType(typeRole)), "ArnLikeIfExists")
 
 	off := plantest.Run(t, stackWith(oneGroup+"\n  keelson:autoMode: {enabled: false}"), plantest.After(on))
 	cluster := plantest.One(t, off, typeCluster, "")

@@ -19,7 +19,7 @@ import (
 // operators makes the admin and viewer roles. On an existing cluster it makes only those that are needed.
 func (b *builder) operators() error {
 	settings, ours := b.stack.Access, !b.stack.Cluster.Existing
-	if ours || len(settings.Admins)+len(settings.Deployers) > 0 || b.installsCharts() {
+	if ours || len(settings.Admins)+len(settings.Deployers) > 0 || b.stack.UsesKubernetes() {
 		role, entry, err := b.operator("admin", "cluster-admin", slices.Concat(orPolicyHolders(settings.Admins), settings.Deployers))
 		if err != nil {
 			return err

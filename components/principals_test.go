@@ -81,3 +81,18 @@ func TestWhatAWSAllowsOnceIsReplacedDeleteFirst(t *testing.T) {
 		}
 	}
 }
+
+func TestAServiceAccountIsMadeBeforeTheChartsOfItsNamespace(t *testing.T) {
+	p := plantest.Run(t, stackWith(oneGroup+`
+  keelson:identities:
+    app: {namespace: shop, serviceAccount: app, via: irsa, createServiceAccount: true, labels: {a: b}, annotations: {c: d}}
+  keelson:charts:
+    store: {repository: "https://charts.example.com", version: 1.0.0, namespace: shop}`))
+	account := plantest.One(t, p, typeRelease, "service-account-app")
+	assert.Equal(t, "shop", account.Input("namespace"))
+	assert.Equal(t, map[string]any{
+		"name": "app", "labels": map[string]any{"a": "b"},
+		"annotations": map[string]any{"c": "d", "eks.amazonaws.com/role-arn": p.Outputs["identityRoleArns"].(map[string]string)["app"]},
+	}, account.Input("values.objects.ServiceAccount.app.metadata"))
+	assert.True(t, p.Waits(plantest.One(t, p, typeRelease, "store"), account))
+}

@@ -102,6 +102,9 @@ func (b *builder) chartWaits(name string) []pulumi.Resource {
 	for _, key := range slices.Sorted(maps.Keys(b.stack.Identities)) {
 		if b.stack.Identities[key].Namespace == settings.Namespace {
 			waits = append(waits, b.platform.Identities[key])
+			if account := b.software.serviceAccounts[key]; account != nil {
+				waits = append(waits, account)
+			}
 		}
 	}
 	return waits

@@ -20,6 +20,8 @@ type software struct {
 	karpenter *karpenter.Karpenter
 	addons    map[string]pulumi.Resource
 	charts    map[string]pulumi.Resource
+	// serviceAccounts holds those that the stack makes, by their identity's key.
+	serviceAccounts map[string]pulumi.Resource
 	// forPods is what any pod needs: nodes, a network and DNS.
 	forPods []pulumi.Resource
 	// services is the other add-ons and the storage class.
@@ -47,11 +49,6 @@ func (p *Platform) KubernetesProvider() (*charts.Provider, error) {
 // Karpenter is nil unless the stack installs it.
 func (p *Platform) Karpenter() *karpenter.Karpenter {
 	return p.builder.software.karpenter
-}
-
-// installsCharts reports whether anything in the stack calls Kubernetes.
-func (b *builder) installsCharts() bool {
-	return len(enabledCharts(b.stack.Charts)) > 0 || b.hasStorageClass()
 }
 
 func (b *builder) hasStorageClass() bool {
@@ -85,6 +82,9 @@ func (b *builder) softwareAfterNodes() error {
 		return err
 	}
 	if err := b.storageClass(); err != nil {
+		return err
+	}
+	if err := b.serviceAccounts(); err != nil {
 		return err
 	}
 	if err := b.charts(order, webhookStage); err != nil {

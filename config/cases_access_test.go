@@ -43,6 +43,10 @@ var accessCases = []ruleCase{
 
 var identityCases = []ruleCase{
 	{"error required identities.a.namespace", identity + "identities.a.namespace = @", "-", "a"},
+	{"error not-applicable identities.a.labels", identity + "identities.a.labels = {a: b}; identities.a.createServiceAccount = @", "-", "true"},
+	{"error not-applicable identities.a.createServiceAccount", "identities.a = {namespace: shop, serviceAccount: @, createServiceAccount: true}", "default", "app"},
+	{"error invalid-label identities.a.labels.a", identity + "identities.a.createServiceAccount = true; identities.a.labels = {a: @}", "b c", "b-c"},
+	{`error invalid-label identities.a.annotations["a b"]`, identity + "identities.a.createServiceAccount = true; identities.a.annotations = {@: b c}", "a b", "a"},
 	{"error invalid-name identities.a.serviceAccount", identity + "identities.a.serviceAccount = @", "My_App", "my.app"},
 	{"error duplicate-identity identities.b.serviceAccount", identity + "identities.b = {namespace: @, serviceAccount: app}", "shop", "other"},
 	{"error duplicate-identity identities.a.serviceAccount", "identities.a = {namespace: kube-system, serviceAccount: @}", "cluster-autoscaler", "metrics-server"},

@@ -55,6 +55,8 @@ var groupCases = []ruleCase{
 	{"error conflicting-keys core.zones", "core.subnetIds = subnet-0123abcd; core.zones = [@]", "eu-west-1a", ""},
 	{"error quota core.securityGroups", "core.securityGroups.ids = [@]", times(5, "sg-0123abc#"), times(4, "sg-0123abc#")},
 	{"error required core.ssh.keyName", "core.ssh = {allowFrom: 10.8.0.0/16@}", "", ", keyName: ops"},
+	{"error conflicting-keys core.ssh.publicKey", "core.ssh = {allowFrom: 10.8.0.0/16, publicKey: " + ed25519Key + "@}", ", keyName: ops", ""},
+	{"error invalid-format core.ssh.publicKey", "core.ssh = {allowFrom: 10.8.0.0/16, publicKey: @}", "~/.ssh/id_rsa.pub", ed25519Key + " me"},
 	{"warning open-to-internet core.ssh.allowFrom[0]", "core.ssh = {keyName: ops, allowFrom: '@'}", "::/0", "2001:db8::/32"},
 	{"error not-applicable core.policyArns", "core.policyArns = " + account + "policy/a; core.roleArn = @", account + "role/a", "-"},
 	{"error invalid-name core.instanceProfile", selfManaged + "core.instanceProfile = @", "my nodes", account + "instance-profile/team/nodes"},
@@ -69,6 +71,10 @@ var nodeDetailCases = []ruleCase{
 	{"error disk core.disk.iops", "core.disk = {type: io1, iops: @}", "2501", "2500"},
 	{"error required core.disk.iops", "core.disk = {type: io2@}", "", ", iops: 100"},
 	{"error disk core.disk.throughput", "core.disk.throughput = @", "751", "750"},
+	{"error out-of-range core.disk.throughput", "core.disk = {iops: 16000, throughput: @}", "1001", "1000"},
+	{"error out-of-range pool.disk.throughput", "pool.disk = {iops: 16000, throughput: @}", "2001", "2000"},
+	{"error kubelet core.kubelet.clusterDns", "core.kubelet.clusterDns = 'fd00::a'; cluster.ipFamily = @", "ipv4", "ipv6"},
+	{"error quota core.ssh.allowFrom", "core.ssh = {keyName: ops, allowFrom: [@]}", times(61, "10.8.#.0/24"), times(60, "10.8.#.0/24")},
 	{"error not-applicable core.disk.iops", "core.disk = {iops: 3000, type: @}", "gp2", "GP3"},
 	{"error invalid-format core.disk.kmsKey", "core.disk.kmsKey = @disks", "", "alias/"},
 	{"error wrong-region core.disk.kmsKey", "core.disk.kmsKey = arn:aws:kms:@:111122223333:alias/disks", "us-east-1", "eu-west-1"},
@@ -88,7 +94,7 @@ var nodeDetailCases = []ruleCase{
 	{`error reserved-tag core.tags["k8s.io/cluster-autoscaler/enabled"]`, selfManaged + "core.tags = {k8s.io/cluster-autoscaler/enabled: @}", "false", "true"},
 	{"error invalid-tag core", selfManaged + "core.labels = {" + letters(30) + "/@: x}", letters(52), letters(51)},
 	{"error tag-count core.tags", "core.labels = {@}", times(39, "l#: a"), times(38, "l#: a")},
-	{"error out-of-range core.kubelet.maxPods", "core.kubelet.maxPods = @", "0", "1"},
+	{"error out-of-range core.kubelet.maxPods", "core.kubelet.maxPods = @", "0", "8"},
 	{"error invalid-format core.kubelet.clusterDns", "core.kubelet.clusterDns = @", "172.20.0.10/32", "169.254.20.10"},
 	{"error kubelet core.kubelet.flags[0]", "core.kubelet.flags = @", "--v=2 --x=1", "--v=2"},
 	{"error kubelet core.kubelet.flags[0]", "core.kubelet.flags = --container-runtime@=x", "", "-endpoint"},
@@ -129,3 +135,5 @@ var poolCases = []ruleCase{
 	{"error image-release pool.image.release", "pool.image.release = 1.@.2-20261201", "35", "36"},
 	{"error disk pool.disk.sizeGiB", "pool = {disk: {sizeGiB: 10}, os: @}", "al2023", "bottlerocket"},
 }
+
+const ed25519Key = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAINdamAGCsQq31Uv+08lkBzoO4XLz2qYjJa8CGmj3B1Ea"

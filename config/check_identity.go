@@ -26,6 +26,7 @@ func (c *checker) checkIdentities() {
 	for key, identity := range sorted(c.Identities) {
 		at := path("identities").key(key)
 		c.checkIdentityRole(at, identity)
+		c.checkServiceAccount(at, identity)
 		hasNamespace := c.require(identity.Namespace != "", at+".namespace", "add the service account's namespace.")
 		hasAccount := c.require(identity.ServiceAccount != "", at+".serviceAccount", "add the service account's name.")
 		if !hasNamespace || !hasAccount {

@@ -146,9 +146,10 @@ func (c *checker) checkGroupFirewall(at path, group NodeGroup) {
 	count := 1 + len(group.SecurityGroups.IDs) + min(1, len(group.SecurityGroups.Tags))
 	if ssh := group.SSH; ssh != nil {
 		count++
-		c.require(ssh.KeyName != "", at+".ssh.keyName", "name an EC2 key pair, or remove `ssh` and use Session Manager.")
+		c.checkSSHKey(at+".ssh", *ssh)
 		c.require(len(ssh.AllowFrom) > 0, at+".ssh.allowFrom", "list the ranges or security groups that may connect: port 22 is never open by default.")
 		c.checkSources(at+".ssh.allowFrom", ssh.AllowFrom, "port 22")
+		c.checkRuleCount(at+".ssh.allowFrom", ssh.AllowFrom, 0)
 	}
 	c.quota(at+".securityGroups", count, 5, "security groups on each node, with the cluster's and the one for SSH")
 	if group.Kind != Managed {

@@ -14,6 +14,12 @@ type Identity struct {
 	Policy Document `yaml:"policy,omitempty"`
 	// A role that exists, in place of one of ours. Pod identity only.
 	RoleARN string `yaml:"roleArn,omitempty"`
+	// Make the service account too, and its namespace if that is missing. With `irsa` it gets the role's annotation.
+	CreateServiceAccount bool `yaml:"createServiceAccount,omitempty"`
+	// Labels for the service account that is made.
+	Labels map[string]string `yaml:"labels,omitempty"`
+	// Annotations for the service account that is made.
+	Annotations map[string]string `yaml:"annotations,omitempty"`
 }
 
 // Via is how pods get AWS credentials.

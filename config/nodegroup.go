@@ -142,8 +142,10 @@ type SecurityGroups struct {
 
 // SSH opens port 22 on a group's nodes.
 type SSH struct {
-	// An EC2 key pair's name. Required.
+	// An EC2 key pair's name. It or publicKey is required.
 	KeyName string `yaml:"keyName,omitempty"`
+	// An RSA or ED25519 public key, as in a .pub file, which the stack imports as a key pair.
+	PublicKey string `yaml:"publicKey,omitempty"`
 	// Ranges, prefix list IDs or security group IDs that may connect. Required.
 	AllowFrom []string `yaml:"allowFrom,omitempty"`
 }

@@ -36,6 +36,20 @@ func (s Stack) captures(w workload) bool {
 	return !w.DaemonSet && s.OnFargate(w.Namespace, labels)
 }
 
+// UsesKubernetes reports whether the stack has a Helm release, and so calls the Kubernetes API.
+// The stack must have its defaults.
+func (s Stack) UsesKubernetes() bool {
+	storage := s.Addons[catalog.EBSCSI]
+	uses := On(storage.Enabled) && On(storage.DefaultStorageClass)
+	for _, chart := range s.Charts {
+		uses = uses || On(chart.Enabled)
+	}
+	for _, identity := range s.Identities {
+		uses = uses || identity.CreateServiceAccount
+	}
+	return uses
+}
+
 // NeedsIRSA reports whether any role trusts the cluster's OIDC issuer. The stack must have its defaults.
 func (s Stack) NeedsIRSA() bool {
 	for _, identity := range s.Identities {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -34,7 +36,7 @@ and what could be converted is still printed.`,
 		if err != nil {
 			return err
 		}
-		result, err := convert.Convert(input, convert.Options{Cluster: *cluster, Now: time.Now()})
+		result, err := convert.Convert(input, convert.Options{Cluster: *cluster, Now: time.Now(), ReadFile: readKeyFile})
 		if err != nil {
 			return usageError(fmt.Errorf("reading %s: %w", name, err))
 		}
@@ -49,6 +51,22 @@ and what could be converted is still printed.`,
 		return err
 	}
 	return command
+}
+
+// readKeyFile reads a path as eksctl does, with ~ for the home folder.
+func readKeyFile(path string) ([]byte, error) {
+	if rest, inHome := strings.CutPrefix(path, "~/"); inHome {
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return nil, err
+		}
+		path = filepath.Join(home, rest)
+	}
+	// A device or a pipe could block for ever.
+	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > tree.MaxBytes) {
+		return nil, fmt.Errorf("%s is not a key file", path)
+	}
+	return os.ReadFile(path)
 }
 
 // readInput reads at most limit bytes of a file, or of standard input for "-", and returns a name for it.

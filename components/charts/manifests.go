@@ -24,7 +24,7 @@ const (
 //go:embed manifests
 var embedded embed.FS
 
-// Object is a Kubernetes object of a kind that has no namespace.
+// Object is a Kubernetes object. If its kind has a namespace, that is the release's.
 type Object struct {
 	APIVersion  string
 	Kind        string

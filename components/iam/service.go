@@ -31,9 +31,11 @@ func NewClusterRole(ctx *pulumi.Context, name string, args *ClusterRoleArgs, opt
 	}).(pulumi.StringOutput)
 	policies := Policies{}.withManaged(args.Scope, "AmazonEKSClusterPolicy").withInline("encryption", useKey)
 	if args.AutoMode {
-		// AWS documents Auto Mode's trust without source conditions. If its sessions lacked those keys,
-		// no node would launch.
-		trust.Actions, trust.Condition = append(trust.Actions, "sts:TagSession"), nil
+		trust.Actions = append(trust.Actions, "sts:TagSession")
+		// AWS does not say that Auto Mode's sessions carry these keys, and without a session no node would launch.
+		trust.Condition = policy.Condition{
+			"ArnLikeIfExists": trust.Condition["ArnLike"], "StringEqualsIfExists": trust.Condition["StringEquals"],
+		}
 		policies = policies.withManaged(args.Scope, "AmazonEKSBlockStoragePolicy", "AmazonEKSComputePolicy",
 			"AmazonEKSLoadBalancingPolicy", "AmazonEKSNetworkingPolicy")
 	}

@@ -44,11 +44,11 @@ func (b *builder) template(instanceProfile pulumi.StringPtrInput) (template, err
 	if instanceProfile != nil {
 		inputs.IamInstanceProfile = ec2.LaunchTemplateIamInstanceProfileArgs{Name: instanceProfile}
 	}
-	if settings.SSH != nil {
-		inputs.KeyName = pulumi.String(settings.SSH.KeyName)
-	}
 	securityGroups, err := b.securityGroups()
 	if err != nil {
+		return template{}, err
+	}
+	if inputs.KeyName, err = b.keyPair(); err != nil {
 		return template{}, err
 	}
 	if settings.Placement == config.Public {
@@ -92,6 +92,22 @@ func (b *builder) securityGroups() (pulumi.StringArray, error) {
 		Port: 22, Sources: b.args.Config.SSH.AllowFrom,
 	}, b.group)
 	return append(ids, ssh.ID), err
+}
+
+// keyPair gives the name of the group's key pair, which it imports if the config holds the key itself.
+func (b *builder) keyPair() (pulumi.StringPtrInput, error) {
+	name, publicKey := b.spec.KeyPair()
+	if publicKey == "" {
+		return input.OptionalString(name), nil
+	}
+	// The name follows the key, so a new pair is there before the old one goes.
+	pair, err := ec2.NewKeyPair(b.ctx, b.name+"/"+name, &ec2.KeyPairArgs{
+		KeyName: pulumi.String(name), PublicKey: pulumi.String(publicKey), Tags: b.scope.TagInputs(),
+	}, pulumi.Parent(b.group))
+	if err != nil {
+		return nil, err
+	}
+	return pair.KeyName, nil
 }
 
 func (b *builder) disks() ec2.LaunchTemplateBlockDeviceMappingArray {

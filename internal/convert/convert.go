@@ -19,6 +19,8 @@ type Options struct {
 	Cluster string
 	// Now decides which versions are past their support.
 	Now time.Time
+	// ReadFile reads the SSH public keys that the input names by path. Nil reads none.
+	ReadFile func(path string) ([]byte, error)
 }
 
 // Result is a stack file with its report.
@@ -50,6 +52,7 @@ type converter struct {
 	in       *node
 	out      *slot
 	now      time.Time
+	readFile func(path string) ([]byte, error)
 	defaults []Default
 	// expanded is the size of the documents that were read from strings.
 	expanded int
@@ -75,7 +78,7 @@ func Convert(input []byte, options Options) (*Result, error) {
 		return nil, err
 	}
 
-	c := &converter{in: cluster, out: newSlot("", ""), now: options.Now, subnets: map[string]subnet{}}
+	c := &converter{in: cluster, out: newSlot("", ""), now: options.Now, readFile: options.ReadFile, subnets: map[string]subnet{}}
 	c.cluster()
 	c.network()
 	c.access()

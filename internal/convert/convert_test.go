@@ -1,7 +1,6 @@
 package convert
 
 import (
-	"flag"
 	"fmt"
 	"os"
 	"strings"
@@ -13,10 +12,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/keelson/keelson/config"
+	"github.com/keelson/keelson/internal/golden"
 )
 
 var (
-	update  = flag.Bool("update", false, "write the golden files")
 	today   = time.Date(2026, 12, 25, 0, 0, 0, 0, time.UTC)
 	samples = []string{"shop", "legacy"}
 )
@@ -60,14 +59,8 @@ func TestSamples(t *testing.T) {
 			result := convert(t, sample(t, name))
 			require.True(t, result.Complete, result.Report())
 			result.Findings = nil // Warnings belong to the checks, and their words may change.
-			for file, got := range map[string]string{name + ".stack.golden": result.StackFile, name + ".report.golden": result.Report()} {
-				if *update {
-					require.NoError(t, os.WriteFile("testdata/"+file, []byte(got), 0o644))
-				}
-				want, err := os.ReadFile("testdata/" + file)
-				require.NoError(t, err)
-				assert.Equal(t, string(want), got, file)
-			}
+			golden.Equal(t, name+".stack.golden", result.StackFile)
+			golden.Equal(t, name+".report.golden", result.Report())
 		})
 	}
 }

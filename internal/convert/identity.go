@@ -53,26 +53,41 @@ func (c *converter) serviceAccount(account *node) {
 	})
 	c.boundary(account.get("permissionsBoundary"))
 	account.get("roleName").differs(generatedRoleName)
-	account.get("roleOnly").always(Changed, notMade)
-	const yourAccount = "Keelson does not make the service account. Put this in the chart or manifest that does."
-	metadata.dropKeys(map[string]string{"labels": yourAccount, "annotations": yourAccount})
 	account.dropKeys(map[string]string{
 		"tags":           noOwnTags,
 		"subjectPattern": "a role trusts one service account. Add an identity for each.",
 		"status":         "this is eksctl's output, not a setting. Remove it.",
 	})
 
-	switch {
-	case identity == nil:
-	case slices.ContainsFunc(c.out.at("fargateProfiles").children, selectsNamespace(identity.at("namespace").text())):
-		identity.at("via").set(string(config.IRSA))
-		metadata.get("name").wrote(identity, true, notMade+" Annotate it with eks.amazonaws.com/role-arn, from the output identityRoleArns.")
-	default:
-		metadata.get("name").wrote(identity, true, notMade+" It gets the role through pod identity in place of IRSA, and needs no annotation.")
+	roleOnly := account.get("roleOnly")
+	if identity == nil {
+		roleOnly.always(Changed, "the controller's own chart or add-on makes its service account.")
+		metadata.dropKeys(map[string]string{"labels": controllersAccount, "annotations": controllersAccount})
+		return
 	}
+	// Kubernetes makes the account "default" itself.
+	made := !roleOnly.on() && identity.at("serviceAccount").text() != "default"
+	if made {
+		identity.at("createServiceAccount").setSwitch(true)
+		metadata.get("labels").carryMap(identity.at("labels"))
+		metadata.get("annotations").carryMap(identity.at("annotations"))
+	} else {
+		const notMade = "Keelson does not make this service account. Put this in the chart or manifest that does."
+		roleOnly.same("Keelson makes only the role.")
+		metadata.dropKeys(map[string]string{"labels": notMade, "annotations": notMade})
+	}
+	why := "it gets the role through pod identity in place of IRSA, and needs no annotation."
+	if slices.ContainsFunc(c.out.at("fargateProfiles").children, selectsNamespace(identity.at("namespace").text())) {
+		identity.at("via").set(string(config.IRSA))
+		why = "annotate it with eks.amazonaws.com/role-arn, from the output identityRoleArns."
+		if made {
+			why = ""
+		}
+	}
+	metadata.get("name").wrote(identity, true, why)
 }
 
-const notMade = "Keelson makes the role, and your chart or manifest makes the service account."
+const controllersAccount = "the controller's own chart or add-on makes its service account. Put this in its values."
 
 func (c *converter) podIdentity(association *node) {
 	g := grant{
@@ -80,12 +95,16 @@ func (c *converter) podIdentity(association *node) {
 		policyARNs: association.get("permissionPolicyARNs"), policy: association.get("permissionPolicy"),
 		wellKnown: association.get("wellKnownPolicies"),
 	}
+	var identity *slot
 	if role := association.get("roleARN"); role != nil {
-		identity := c.identityOf(g)
+		identity = c.identityOf(g)
 		role.carry(identity.at("roleArn"))
 		c.rights(g, identity)
 	} else {
-		c.grant(g)
+		identity = c.grant(g)
+	}
+	if create := association.get("createServiceAccount"); identity != nil && create.on() {
+		create.carrySwitch(identity.at("createServiceAccount"))
 	}
 	c.associationOptions(association)
 }
@@ -95,12 +114,14 @@ func (c *converter) associationOptions(association *node) {
 	association.get("roleName").differs(generatedRoleName)
 	association.get("permissionPolicyName").differs("Keelson names the inline policy itself.")
 	const lacks = "the AWS provider that Keelson uses cannot set this. Make this association with the AWS CLI."
+	if create := association.get("createServiceAccount"); create.on() && create.verdict == nil {
+		create.differs("the controller's own chart or add-on makes its service account.")
+	}
 	association.dropKeys(map[string]string{
-		"createServiceAccount": "Keelson does not make the service account. Add it to your chart or manifests; it needs no annotation.",
-		"targetRoleARN":        "the AWS provider that Keelson uses cannot set this. Allow sts:AssumeRole on it, and let the pod assume it.",
-		"disableSessionTags":   lacks,
-		"policy":               lacks,
-		"tags":                 noOwnTags,
+		"targetRoleARN":      "the AWS provider that Keelson uses cannot set this. Allow sts:AssumeRole on it, and let the pod assume it.",
+		"disableSessionTags": lacks,
+		"policy":             lacks,
+		"tags":               noOwnTags,
 	})
 }
 

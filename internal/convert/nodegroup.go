@@ -167,31 +167,6 @@ func (c *converter) placement(group *node, to *slot) {
 	}
 }
 
-func (c *converter) ssh(ssh *node, group *slot) {
-	to, name, allow := group.at("ssh"), ssh.get("publicKeyName"), ssh.get("allow")
-	ssh.get("enableSsm").always(Changed, "Session Manager is always available on nodes with Keelson's role.")
-	instead := "Run `aws ec2 import-key-pair`, and set keyName and allowFrom under " + to.path + ". Or use Session Manager, which needs no key."
-	ssh.dropKeys(map[string]string{"publicKey": "Keelson imports no keys. " + instead, "publicKeyPath": "Keelson imports no keys. " + instead})
-
-	switch allowed, stated := allow.boolean(); {
-	case stated && !allowed:
-		allow.same("port 22 is closed.")
-		name.drop("Keelson installs a key only where it opens port 22. Set keyName and allowFrom under " + to.path + ", or use Session Manager.")
-	case name.word() == "":
-		allow.drop("there is no key pair to use. " + instead)
-		ssh.get("sourceSecurityGroupIds").drop("there is no key pair to use. " + instead)
-	default:
-		name.carry(to.at("keyName"))
-		allow.wrote(to, true, "")
-		ssh.get("sourceSecurityGroupIds").carryList(to.at("allowFrom"))
-		if sources := to.at("allowFrom"); !sources.isSet() {
-			sources.add(c.vpcRanges...)
-			c.differentDefault("SSH is open to private addresses only; on public nodes eksctl opens it to the internet.",
-				restore(sources, "["+anywhere+"]"))
-		}
-	}
-}
-
 func (c *converter) nodeRole(group *node, to *slot, kind config.NodeGroupKind) {
 	iam := group.get("iam")
 	iam.get("instanceRoleARN").carry(to.at("roleArn"))

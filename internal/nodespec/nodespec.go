@@ -3,9 +3,13 @@
 package nodespec
 
 import (
+	"crypto/sha256"
+	"fmt"
+
 	"github.com/keelson/keelson/config"
 	"github.com/keelson/keelson/facts"
 	"github.com/keelson/keelson/internal/names"
+	"github.com/keelson/keelson/internal/sshkey"
 	"github.com/keelson/keelson/internal/userdata"
 )
 
@@ -41,6 +45,18 @@ func (g Group) SelfManaged() bool {
 // BootstrapsItself reports whether the user data must be complete, as EKS merges nothing into it.
 func (g Group) BootstrapsItself() bool {
 	return g.SelfManaged() || g.Config.Image.ID != ""
+}
+
+// KeyPair gives the name of the group's EC2 key pair, if any, and its public key if the stack imports it.
+func (g Group) KeyPair() (name, publicKey string) {
+	if g.Config.SSH == nil {
+		return "", ""
+	}
+	publicKey, isKey := sshkey.Parse(g.Config.SSH.PublicKey)
+	if !isKey {
+		return g.Config.SSH.KeyName, ""
+	}
+	return fmt.Sprintf("%s%.4x", names.Prefix(names.LongPrefixLimit, g.Cluster, g.Key), sha256.Sum256([]byte(publicKey))), publicKey
 }
 
 // Tagging gives the group's tags and labels.

@@ -18,7 +18,7 @@ const (
 
 // checkCaller makes sure that whoever runs Pulumi can get the token that charts are installed with.
 func (s *survey) checkCaller() {
-	if !s.callsKubernetes() || !s.sound("access") || !s.checkTokenCredentials() {
+	if !s.stack.UsesKubernetes() || !s.sound("access") || !s.checkTokenCredentials() {
 		return
 	}
 	caller, _ := s.aws.Caller()
@@ -115,7 +115,7 @@ func (s *survey) checkReach() {
 	endpoint := s.stack.Cluster.Endpoint
 	open := len(endpoint.PublicCIDRs)+len(endpoint.AllowFrom) > 0 || endpoint.ProxyURL != "" || s.Getenv(tunnelVariable) != ""
 	// An existing cluster's rules are its owner's.
-	if open || s.stack.Cluster.Existing || !s.callsKubernetes() {
+	if open || s.stack.Cluster.Existing || !s.stack.UsesKubernetes() {
 		return
 	}
 	s.warn(rules.EndpointUnreachable, "cluster.endpoint",

@@ -117,9 +117,10 @@ func (s *survey) templateChanges(g *group) changes {
 	})
 
 	// Beside those of the config there is the cluster's group, and one for SSH.
-	keyName, more := "", 0
+	keyName, _ := spec.KeyPair()
+	more := 0
 	if g.SSH != nil {
-		keyName, more = g.SSH.KeyName, 1
+		more = 1
 	}
 	wanted := set(append(slices.Clone(g.facts.SecurityGroupIDs), s.cluster.SecurityGroupID))
 	found.note("SSH key", live.KeyName != keyName)

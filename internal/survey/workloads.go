@@ -37,16 +37,10 @@ func (s *survey) enabledCharts() []string {
 	return slices.DeleteFunc(sortedKeys(s.stack.Charts), func(name string) bool { return !config.On(s.stack.Charts[name].Enabled) })
 }
 
-// callsKubernetes reports whether the stack has a Helm release. The default storage class is one too.
-func (s *survey) callsKubernetes() bool {
-	storage := s.stack.Addons[catalog.EBSCSI]
-	return len(s.enabledCharts()) > 0 || (config.On(storage.Enabled) && config.On(storage.DefaultStorageClass))
-}
-
 // makesAccessEntries reports whether the stack registers an access entry in an existing cluster.
 func (s *survey) makesAccessEntries() bool {
 	access := s.stack.Access
-	makes := len(access.Admins)+len(access.Deployers)+len(access.Viewers)+len(access.Entries) > 0 || s.callsKubernetes()
+	makes := len(access.Admins)+len(access.Deployers)+len(access.Viewers)+len(access.Entries) > 0 || s.stack.UsesKubernetes()
 	for _, group := range s.stack.NodeGroups {
 		makes = makes || config.On(group.AccessEntry)
 	}

@@ -18,7 +18,7 @@ vpc: {nat: {gateway: Single}}
 iam:
   withOIDC: true
   serviceAccounts:
-    - metadata: {name: cert-manager, namespace: cert-manager}
+    - metadata: {name: cert-manager, namespace: cert-manager, labels: {team: edge}}
       wellKnownPolicies: {certManager: true}
 managedNodeGroups:
   - name: Core
@@ -34,6 +34,7 @@ nodeGroups:
     desiredCapacity: 1
     taints: {edge: "true:NoSchedule"}
     preBootstrapCommands: [echo ready]
+    ssh: {allow: true, publicKeyPath: ops.pub}
 `
 
 // One stack follows a team's first weeks: convert, bring up, review two pull requests.
@@ -43,6 +44,7 @@ func TestConvertedClusterAndItsPullRequests(t *testing.T) {
 	s := box.EmptyProject("moved")
 	s.UseCheckout()
 	s.WriteFile("cluster.yaml", eksctlFile)
+	s.WriteFile("ops.pub", "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAINdamAGCsQq31Uv+08lkBzoO4XLz2qYjJa8CGmj3B1Ea ops\n")
 	s.Init(s.Run("keelson", "convert", "cluster.yaml"))
 
 	box.Account.ResetCalls()
@@ -55,6 +57,9 @@ func TestConvertedClusterAndItsPullRequests(t *testing.T) {
 	}
 	assert.Equal(t, map[string]int{"core 1 []": 3, "edge  [{edge true NoSchedule}]": 1}, nodes)
 	assert.Contains(t, s.Outputs().Map("identityRoleArns"), "cert-manager")
+	assert.Equal(t, "edge", s.Kubectl("get", "serviceaccount", "cert-manager", "-n", "cert-manager", "-o", "jsonpath={.metadata.labels.team}"))
+	assert.Regexp(t, `^moved-edge-[0-9a-f]{8}\s*$`, s.Run("aws", "ec2", "describe-key-pairs", "--query", "KeyPairs[].KeyName", "--output", "text"))
+	s.RequireNoChanges()
 
 	// As in the workflow, previews run as a role that may not assume the admin role.
 	reviewer, err := box.Account.NewRole(t.Context(), "reviewer")
