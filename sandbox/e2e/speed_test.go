@@ -1,0 +1,116 @@
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/keelson/keelson/sandbox/harness"
+)
+
+// BenchmarkPlanCommand plans prod, and prod with ten times the groups, entries and identities.
+func BenchmarkPlanCommand(b *testing.B) {
+	for _, times := range []int{1, 10} {
+		b.Run(fmt.Sprintf("prod-x%d", times), func(b *testing.B) {
+			s := harness.New(b).StackFile("prod", "Pulumi.prod.yaml")
+			for i := 1; i < times; i++ {
+				// Prod has two groups, two entries (admin and viewer) and one identity.
+				for _, name := range []string{fmt.Sprint("a", i), fmt.Sprint("b", i)} {
+					s.Set("keelson:nodeGroups."+name, harness.YAML(
+						"{instanceTypes: [m7g.large], size: {min: 0, max: 9}, labels: {a: b}, taints: [{key: a, effect: NoSchedule}]}"))
+					s.Set("keelson:access.entries."+name, harness.YAML("{principalArn: role/"+name+", policies: [{name: view}]}"))
+				}
+				s.Set(fmt.Sprint("keelson:identities.a", i), harness.YAML(fmt.Sprintf(
+					`{namespace: shop, serviceAccount: a%d, policyArns: ["arn:aws:iam::aws:policy/ReadOnlyAccess"]}`, i)))
+			}
+			var elapsed []time.Duration
+			peak := 0.0
+			for range 11 {
+				command := s.Command("keelson", "plan", "Pulumi.prod.yaml", "--format", "json")
+				elapsed = append(elapsed, timeCommand(b, command))
+				peak = max(peak, peakMegabytes(command.ProcessState))
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(medianSeconds(elapsed), "seconds")
+			b.ReportMetric(peak, "peak-MB")
+		})
+	}
+}
+
+// BenchmarkPreviewAgainstBareProgram previews prod, in turn with a program that only registers the same resources.
+func BenchmarkPreviewAgainstBareProgram(b *testing.B) {
+	box := harness.New(b)
+	ours, bare := box.StackFile("prod", "Pulumi.prod.yaml"), box.EmptyProject("prod")
+	bare.UseSource(filepath.Join(box.Root, "sandbox", "e2e", "testdata", "bare"))
+	bare.Init(ours.File())
+	bare.WriteFile("preview.json", ours.Run("pulumi", "preview", "--json", "--non-interactive"))
+	require.Equal(b, ours.Preview().Summary(), bare.Preview().Summary())
+
+	var oursElapsed, bareElapsed []time.Duration
+	for range 5 {
+		oursElapsed = append(oursElapsed, ours.Preview().Duration)
+		bareElapsed = append(bareElapsed, bare.Preview().Duration)
+	}
+	reportRatio(b, medianSeconds(oursElapsed), medianSeconds(bareElapsed))
+}
+
+// BenchmarkColdBuild builds the program with an empty build cache, and then an empty program that has the
+// same Pulumi imports.
+func BenchmarkColdBuild(b *testing.B) {
+	root := harness.New(b).Root
+	goCommand := func(args ...string) *exec.Cmd {
+		return exec.CommandContext(b.Context(), "go", append([]string{"-C", root}, args...)...)
+	}
+	imports, err := goCommand("list", "-deps", "-f", `{{if and .Module .Module.Main}}{{join .Imports "\n"}}{{end}}`, ".").Output()
+	require.NoError(b, err)
+	source := "package main\n"
+	for path := range strings.FieldsSeq(string(imports)) {
+		if strings.HasPrefix(path, "github.com/pulumi/") {
+			source += fmt.Sprintf("import _ %q\n", path)
+		}
+	}
+	empty := filepath.Join(b.TempDir(), "main.go")
+	require.NoError(b, os.WriteFile(empty, []byte(source+"func main() {}\n"), 0o644))
+
+	build := func(target string) (wall, processor float64) {
+		command := goCommand("build", "-o", filepath.Join(b.TempDir(), "program"), target)
+		command.Env = append(os.Environ(), "GOCACHE="+b.TempDir())
+		wall = timeCommand(b, command).Seconds()
+		return wall, (command.ProcessState.UserTime() + command.ProcessState.SystemTime()).Seconds()
+	}
+	ourWall, ourProcessor := build(".")
+	emptyWall, emptyProcessor := build(empty)
+	reportRatio(b, ourWall, emptyWall)
+	b.ReportMetric(ourProcessor/emptyProcessor, "cpu-ratio")
+}
+
+func reportRatio(b *testing.B, ours, yardstick float64) {
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(ours, "keelson-s")
+	b.ReportMetric(yardstick, "yardstick-s")
+	b.ReportMetric(ours/yardstick, "ratio")
+}
+
+func timeCommand(b *testing.B, command *exec.Cmd) time.Duration {
+	var stderr strings.Builder
+	command.Stderr = &stderr
+	start := time.Now()
+	require.NoError(b, command.Run(), &stderr)
+	return time.Since(start)
+}
+
+func peakMegabytes(process *os.ProcessState) float64 {
+	peak := float64(process.SysUsage().(*syscall.Rusage).Maxrss)
+	if runtime.GOOS != "darwin" {
+		peak *= 1024 // Linux counts in KiB
+	}
+	return peak / 1e6
+}
