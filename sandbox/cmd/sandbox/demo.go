@@ -61,7 +61,7 @@ func (d demo) up(ctx context.Context, stack string) error {
 			return err
 		}
 	}
-	if err := d.command(ctx, "pulumi", "up", "--yes", "--skip-preview").Run(); err != nil {
+	if err := d.command(ctx, "pulumi", "up", "--yes", "--skip-preview", "--suppress-outputs").Run(); err != nil {
 		return fmt.Errorf("pulumi up: %w; the sandbox is still running, and \"make demo-down\" stops it", err)
 	}
 	kubeconfig, err := d.output(ctx, "pulumi", "stack", "output", "kubeconfig", "--show-secrets")
@@ -121,11 +121,11 @@ func (d demo) destroy(ctx context.Context, stack string) error {
 		if err := project.Set(protect, false); err != nil {
 			return err
 		}
-		if err := d.command(ctx, "pulumi", "up", "--yes", "--skip-preview").Run(); err != nil {
+		if err := d.command(ctx, "pulumi", "up", "--yes", "--skip-preview", "--suppress-outputs").Run(); err != nil {
 			return fmt.Errorf("pulumi up: %w", err)
 		}
 	}
-	if err := d.command(ctx, "pulumi", "destroy", "--yes", "--skip-preview").Run(); err != nil {
+	if err := d.command(ctx, "pulumi", "destroy", "--yes", "--skip-preview", "--suppress-outputs").Run(); err != nil {
 		return fmt.Errorf("pulumi destroy: %w", err)
 	}
 	return nil
