@@ -17,8 +17,11 @@ func (c *checker) checkBootstrap(at path, key string, group NodeGroup) {
 	kubelet := at + ".kubelet"
 	c.between(kubelet+".maxPods", group.Kubelet.MaxPods, 1, math.MaxInt32)
 	if text := group.Kubelet.ClusterDNS; text != "" {
-		if _, err := netip.ParseAddr(text); err != nil {
+		switch address, err := netip.ParseAddr(text); {
+		case err != nil:
 			c.fail(rules.InvalidFormat, kubelet+".clusterDns", fmt.Sprintf("%q is not an IP address.", text), "write it as in 172.20.0.10.")
+		case address.Is6() && c.Cluster.IPFamily == IPv4 && c.known("cluster.ipFamily", "cluster.existing"):
+			c.fail(rules.Kubelet, kubelet+".clusterDns", "pods of an IPv4 cluster cannot reach an IPv6 name server.", "give an IPv4 address, or remove it.")
 		}
 	}
 	switch group.OS {

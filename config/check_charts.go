@@ -33,6 +33,7 @@ func (c *checker) checkCharts() {
 		if !On(chart.Enabled) {
 			continue
 		}
+		c.checkNotAlsoAddon(at, name, chart)
 		c.checkChartSource(at, chart)
 		c.checkChartLogin(at, chart)
 		c.checkNamespace(at+".namespace", chart.Namespace, "")
@@ -56,6 +57,22 @@ func (c *checker) checkChartPurpose(at path, name string, chart Chart) {
 	case name == catalog.ClusterAutoscaler && On(chart.Enabled) && len(c.NodeGroups) == 0 && c.ownCluster() && c.settled("nodeGroups"):
 		c.fail(rules.NotApplicable, at, "this would have no effect: there is no node group to scale.", "remove it.")
 	}
+}
+
+// checkNotAlsoAddon refuses a chart whose objects an add-on of the same name makes too. A second CoreDNS or
+// external-dns can stand in another namespace, but a cluster has one metrics API.
+func (c *checker) checkNotAlsoAddon(at path, name string, chart Chart) {
+	addon, addonAt := c.Addons[name], path("addons").key(name)
+	if !On(addon.Enabled) || !c.workloadKnown(c.addonWorkload(name)) || !c.workloadKnown(c.chartWorkload(name)) ||
+		(chart.Namespace != addon.Namespace && name != catalog.MetricsServer) {
+		return
+	}
+	place := addonAt
+	if !c.given(addonAt) {
+		place = at
+	}
+	c.fail(rules.ConflictingKeys, place, fmt.Sprintf("%s is on both as an add-on and as a chart, and the two would claim the same objects.", name),
+		fmt.Sprintf("set `%s.enabled: false` or `%s.enabled: false`. On a running cluster, remove the old one in an `up` of its own.", at, addonAt))
 }
 
 func (c *checker) checkChartSource(at path, chart Chart) {

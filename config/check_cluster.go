@@ -20,7 +20,7 @@ func (c *checker) checkCluster() {
 			"set `name` to up to 100 letters, digits, - and _, starting with a letter or digit.")
 	}
 	c.checkClusterVersion()
-	c.parseURL("cluster.endpoint.proxyUrl", cluster.Endpoint.ProxyURL, "http", "https", "socks5")
+	c.checkProxy()
 	c.checkARN("cluster.encryption.keyArn", cluster.Encryption.KeyARN, keyARN)
 	if cluster.Existing {
 		const why, fix = "the stack does not change an existing cluster", "remove it, and set it wherever that cluster is managed."
@@ -35,12 +35,26 @@ func (c *checker) checkCluster() {
 	c.checkIDs("cluster.subnetIds", cluster.SubnetIDs, "subnet")
 	c.checkTwoSubnets("cluster.subnetIds", cluster.SubnetIDs)
 	c.checkSources("cluster.endpoint.allowFrom", cluster.Endpoint.AllowFrom, "the private endpoint")
+	const vpcRules = 1
+	c.checkRuleCount("cluster.endpoint.allowFrom", cluster.Endpoint.AllowFrom, vpcRules)
 	c.checkPublicEndpoint()
 	c.checkLogs()
 	if cluster.Encryption.KeyARN != "" {
 		c.inapplicable("cluster.encryption", "the stack never deletes a key that you supply", "remove it.", "deletionWindowDays")
 	} else {
 		c.between("cluster.encryption.deletionWindowDays", c.written.Cluster.Encryption.DeletionWindowDays, 7, 30)
+	}
+}
+
+func (c *checker) checkProxy() {
+	const at = "cluster.endpoint.proxyUrl"
+	proxy, ok := c.parseURL(at, c.Cluster.Endpoint.ProxyURL, "http", "https", "socks5")
+	if !ok {
+		return
+	}
+	if _, hasPassword := proxy.User.Password(); hasPassword && (c.read.encrypted || !c.IsSecret("cluster")) {
+		c.warn(rules.PlaintextSecret, at, "the URL holds a password, which goes into the kubeconfig in the clear.",
+			"run `pulumi config set --secret --path keelson:"+at+"`.")
 	}
 }
 
@@ -126,6 +140,9 @@ func (c *checker) checkServiceRange() {
 	}
 }
 
+// documentationRanges get into configs from manuals, AWS's among them.
+var documentationRanges = ranges("192.0.2.0/24", "198.51.100.0/24", "203.0.113.0/24")
+
 func (c *checker) checkPublicEndpoint() {
 	const at = "cluster.endpoint.publicCidrs"
 	allowed := c.Cluster.Endpoint.PublicCIDRs
@@ -138,6 +155,9 @@ func (c *checker) checkPublicEndpoint() {
 		case insideAny(prefix, privateRanges):
 			c.fail(rules.PublicEndpoint, at, fmt.Sprintf("EKS refuses the private range %q for the public endpoint.", text),
 				"move it to `allowFrom`, or give the public address that it is seen from.")
+		case insideAny(prefix, documentationRanges) || insideAny(prefix, unroutableRanges):
+			c.warn(rules.PublicEndpoint, at, fmt.Sprintf("%q is reserved, so no caller has such an address, and EKS is reported to refuse it.", text),
+				"give the public address that you are seen from.")
 		case prefix.Addr().Is6() && c.Cluster.IPFamily == IPv4 && c.known("cluster.ipFamily"):
 			c.fail(rules.PublicEndpoint, at, "an IPv4 cluster's public endpoint takes no IPv6 range.", "remove it.")
 		default:

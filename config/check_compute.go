@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -56,11 +57,15 @@ func (c *checker) checkCompute() {
 			c.checkPlacement(w, hosts)
 		}
 	}
+	c.checkRoom(hosts)
+}
+
+func (w workload) replicasKey() string {
+	return cmp.Or(builtInCharts[w.name].ReplicasKey, "replicaCount")
 }
 
 func (c *checker) checkPlacement(w workload, hosts []host) {
-	replicasKey := builtInCharts[w.name].ReplicasKey
-	setDefault(&replicasKey, "replicaCount")
+	replicasKey := w.replicasKey()
 	replicas, err := strconv.Atoi(asText(w.values[replicasKey]))
 	if err == nil && replicas == 0 {
 		return

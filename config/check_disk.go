@@ -25,6 +25,15 @@ var volumeTypes = map[DiskType]volumeLimits{
 // al2023ImageGiB is the size of the image's snapshot, which a volume cannot be smaller than.
 const al2023ImageGiB = 20
 
+// mostThroughput is gp3's limit in MiB a second. EBS takes 2,000, but the AWS provider refuses more than
+// 1,000 in a launch template. Karpenter makes its own templates.
+func mostThroughput(owner path) int {
+	if owner.section() == "nodeGroups" {
+		return 1000
+	}
+	return 2000
+}
+
 // checkDisk checks the disk, as written, of the group or pool at owner.
 func (c *checker) checkDisk(owner path, written Disk, os OS, image Image) {
 	at, disk := owner+".disk", written.withDefaults()
@@ -54,7 +63,7 @@ func (c *checker) checkDisk(owner path, written Disk, os OS, image Image) {
 	}
 	const iopsPerMiB = 4
 	iops := max(disk.IOPS, limits.leastIOPS)
-	if disk.Type == GP3 && c.between(at+".throughput", disk.Throughput, 125, 2000) && disk.Throughput*iopsPerMiB > iops {
+	if disk.Type == GP3 && c.between(at+".throughput", disk.Throughput, 125, mostThroughput(owner)) && disk.Throughput*iopsPerMiB > iops {
 		c.fail(rules.Disk, at+".throughput", fmt.Sprintf("%d IOPS allow at most %d MiB a second.", iops, iops/iopsPerMiB),
 			fmt.Sprintf("lower it, or set `iops: %d`.", disk.Throughput*iopsPerMiB))
 	}

@@ -23,8 +23,11 @@ func (c *checker) checkRegion() {
 	if !c.require(region != "", regionPath, "add a line such as `aws:region: eu-west-1`.") || slices.Contains(arn.Regions(), region) {
 		return
 	}
-	nearest, _ := spelling.Nearest(region, arn.Regions())
+	nearest, likely := spelling.Nearest(region, arn.Regions())
 	if arn.Partition(region) == "" {
+		if !likely {
+			nearest = "eu-west-1"
+		}
 		c.fail(rules.Region, regionPath, fmt.Sprintf("%q is not a region's name.", region), "write it as in "+nearest+".")
 		return
 	}
@@ -133,6 +136,22 @@ func (c *checker) checkSources(at path, sources []string, port string) {
 			c.checkNotEveryone(at, prefix, port)
 		}
 	})
+}
+
+// checkRuleCount checks a security group's quota, which counts each IP family apart and a group in both.
+// It has ours IPv4 rules already. A prefix list counts as one, the least that it can.
+func (c *checker) checkRuleCount(at path, sources []string, ours int) {
+	ipv4, ipv6 := ours, 0
+	for _, source := range sources {
+		isIPv6 := strings.Contains(source, ":")
+		if !isIPv6 {
+			ipv4++
+		}
+		if isIPv6 || strings.HasPrefix(source, "sg-") {
+			ipv6++
+		}
+	}
+	c.quota(at, max(ipv4, ipv6), 60, "inbound rules of one IP family in a security group")
 }
 
 func (c *checker) checkNotEveryone(at path, prefix netip.Prefix, what string) {

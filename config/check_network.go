@@ -29,7 +29,15 @@ func (c *checker) checkNetwork() {
 		c.inapplicable("network", "an IPv6 cluster always gives its nodes prefixes", "remove it.", "prefixDelegation")
 	case c.ownCluster() && !On(c.Addons[catalog.VPCCNI].Enabled) && c.enabledKnown("addons", catalog.VPCCNI) && c.computeKnown():
 		c.inapplicable("network", "it is a setting of the vpc-cni add-on, which this stack does not run", "remove it.", "prefixDelegation")
+	case c.Network.PrefixDelegation && c.prefixVariable() == "false":
+		c.fail(rules.ConflictingKeys, "addons.vpc-cni.values.env.ENABLE_PREFIX_DELEGATION",
+			"this overrides `network.prefixDelegation`, so nodes would take more pods than they have addresses for.", "remove one of them.")
 	}
+}
+
+// prefixVariable is what the user's values tell the CNI about prefix delegation, or "".
+func (c *checker) prefixVariable() string {
+	return asText(dig(c.Addons[catalog.VPCCNI].Values, "env", "ENABLE_PREFIX_DELEGATION"))
 }
 
 var unroutableRanges = ranges("0.0.0.0/8", "127.0.0.0/8", "169.254.0.0/16", "224.0.0.0/3")
@@ -106,8 +114,8 @@ func (c *checker) checkExistingNetwork(existing ExistingNetwork) {
 var endpointName = regexp.MustCompile(`^[a-z0-9]+([.-][a-z0-9]+)*$`)
 
 func (c *checker) checkEndpointName(at path, name string) {
-	if !endpointName.MatchString(name) || strings.Contains(name, "amazonaws") {
-		c.fail(rules.InvalidFormat, at, fmt.Sprintf("%q is not a service's short name.", name),
+	if !endpointName.MatchString(name) || (strings.Contains(name, "amazonaws") && c.partition() != "") {
+		c.fail(rules.InvalidFormat, at, fmt.Sprintf("%q is not the name of one of AWS's services in this region.", name),
 			"write what follows the region in the service's name, such as sqs or ecr.api.")
 	}
 }

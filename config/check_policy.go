@@ -37,8 +37,14 @@ func (c *checker) checkPolicies(at path, arns []string, document Document, ours 
 	}
 	switch statements := document["Statement"].(type) {
 	case []any:
+		seen := map[string]bool{}
 		for i, statement := range statements {
-			c.checkStatement((at + ".Statement").index(i), asMap(statement))
+			place, sid := (at + ".Statement").index(i), asText(dig(statement, "Sid"))
+			c.checkStatement(place, asMap(statement))
+			if sid != "" && seen[sid] {
+				c.fail(rules.PolicyDocument, place+".Sid", fmt.Sprintf("another statement has the Sid %q.", sid), "give each its own, or remove it.")
+			}
+			seen[sid] = true
 		}
 	case map[string]any:
 		c.checkStatement(at+".Statement", statements)
@@ -82,6 +88,7 @@ func (c *checker) checkStatement(at path, statement map[string]any) {
 	if !sidPattern.MatchString(asText(statement["Sid"])) {
 		c.fail(rules.PolicyDocument, at+".Sid", "IAM refuses this Sid.", "use letters and digits only.")
 	}
+	c.checkCondition(at+".Condition", statement["Condition"])
 	c.checkEither(at, statement, "Action", func(at path, action string) {
 		if !actionPattern.MatchString(action) {
 			c.fail(rules.PolicyDocument, at, fmt.Sprintf("%q is not an action.", action), "write it as in s3:GetObject.")
@@ -95,6 +102,29 @@ func (c *checker) checkStatement(at path, statement map[string]any) {
 			c.checkHome(at, arn.ARN{Partition: parts[1]})
 		}
 	})
+}
+
+var conditionOperators = strings.Fields(`
+	StringEquals StringNotEquals StringEqualsIgnoreCase StringNotEqualsIgnoreCase StringLike StringNotLike
+	NumericEquals NumericNotEquals NumericLessThan NumericLessThanEquals NumericGreaterThan NumericGreaterThanEquals
+	DateEquals DateNotEquals DateLessThan DateLessThanEquals DateGreaterThan DateGreaterThanEquals
+	Bool BinaryEquals IpAddress NotIpAddress ArnEquals ArnLike ArnNotEquals ArnNotLike Null
+`)
+
+func (c *checker) checkCondition(at path, condition any) {
+	const shape = "write it as in {StringEquals: {aws:RequestedRegion: eu-west-1}}."
+	if condition != nil && asMap(condition) == nil {
+		c.fail(rules.PolicyDocument, at, "a Condition is a mapping of operators.", shape)
+	}
+	for written, tests := range sorted(asMap(condition)) {
+		operator := strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(written, "ForAllValues:"), "ForAnyValue:"), "IfExists")
+		if !slices.ContainsFunc(conditionOperators, func(known string) bool { return strings.EqualFold(known, operator) }) {
+			nearest, _ := spelling.Nearest(operator, conditionOperators)
+			c.fail(rules.PolicyDocument, at.key(written), fmt.Sprintf("IAM has no condition operator %q.", written), "check its spelling. The nearest is "+nearest+".")
+		} else if asMap(tests) == nil {
+			c.fail(rules.PolicyDocument, at.key(written), "an operator takes a mapping of condition keys.", shape)
+		}
+	}
 }
 
 // checkEither checks the values of an element or of its negation, of which a statement has exactly one.

@@ -3,6 +3,7 @@ package config
 import (
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/keelson/keelson/internal/instancetype"
 )
@@ -65,6 +66,9 @@ func (s Stack) ownsNetwork() bool {
 
 func (s *Stack) defaultNetwork() {
 	network := &s.Network
+	for i, name := range network.Endpoints {
+		network.Endpoints[i] = strings.TrimPrefix(strings.TrimPrefix(name, "cn.com.amazonaws."+s.AWS.Region+"."), "com.amazonaws."+s.AWS.Region+".")
+	}
 	if network.Existing != nil {
 		// The tags outlive the stack, which must leave an existing cluster as it was.
 		setDefault(&network.Existing.RoleTags, new(!s.Cluster.Existing))

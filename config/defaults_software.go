@@ -1,6 +1,7 @@
 package config
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/keelson/keelson/internal/catalog"
@@ -40,12 +41,29 @@ func (s *Stack) defaultAddons() {
 		setDefault(&addon.Namespace, knownAddons[name].Namespace)
 		setDefault(&addon.Namespace, catalog.SystemNamespace)
 		setDefault(&addon.ServiceAccount, knownAddons[name].ServiceAccount)
+		if name == catalog.VPCCNI {
+			quoteVariables(dig(addon.Values, "env"))
+			quoteVariables(dig(addon.Values, "init", "env"))
+		}
 		if name == catalog.EBSCSI {
 			setDefault(&addon.DefaultStorageClass, new(true))
 		}
 		s.Addons[name] = addon
 		setDefault(&addon.Via, viaFor(s.AddonOnFargate(name)))
 		s.Addons[name] = addon
+	}
+}
+
+// quoteVariables makes text of a mapping's numbers and switches, since EKS takes the CNI's variables as text only.
+func quoteVariables(variables any) {
+	mapping := asMap(variables)
+	for name, value := range mapping {
+		switch value := value.(type) {
+		case bool, int:
+			mapping[name] = asText(value)
+		case float64:
+			mapping[name] = strconv.FormatFloat(value, 'f', -1, 64)
+		}
 	}
 }
 

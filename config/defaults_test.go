@@ -112,3 +112,12 @@ func TestDefaultsAreIdempotentAndLeaveTheReceiverAlone(t *testing.T) {
 		assert.Equal(t, again.Stack, loaded.Stack, file)
 	}
 }
+
+func TestTheCNIGetsItsVariablesAsText(t *testing.T) {
+	loaded := load(edited(t, "addons.vpc-cni.values = {env: {A: true, B: 10000000, C: x}, init: {env: {D: false}}, nodeAgent: {enabled: true}}"))
+	values := loaded.Stack.WithDefaults().Addons["vpc-cni"].Values
+	assert.Equal(t, map[string]any{"A": "true", "B": "10000000", "C": "x"}, values["env"])
+	assert.Equal(t, "false", dig(values, "init", "env", "D"))
+	assert.Equal(t, true, dig(values, "nodeAgent", "enabled"))
+	assert.Equal(t, true, dig(loaded.Stack.Addons["vpc-cni"].Values, "env", "A"), "the stack as written is left alone")
+}

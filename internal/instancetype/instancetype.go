@@ -85,6 +85,17 @@ func Families() []string {
 	return slices.Clone(families)
 }
 
+// tinyPods is the pod limit that two interfaces with two addresses each give.
+const tinyPods = 4
+
+// FewPods is the pod limit, without address prefixes, of the types that fill up with system pods alone, else 0.
+func (t Type) FewPods() int {
+	if t.Known && (t.Size == "nano" || t.Size == "micro") {
+		return tinyPods
+	}
+	return 0
+}
+
 // Nitro is false for the Xen generations, which cannot be given address prefixes.
 func (t Type) Nitro() bool {
 	return t.Size == "metal" || !slices.Contains(xenFamilies, t.Family)
