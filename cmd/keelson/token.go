@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	_ "github.com/keelson/keelson/internal/ops/quickstart" // token is all start-up.
 	"github.com/keelson/keelson/internal/ops/token"
 )
 

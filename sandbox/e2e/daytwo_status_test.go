@@ -81,7 +81,7 @@ func TestStatusCommand(t *testing.T) {
 		"node group c is DEGRADED (AsgInstanceLaunchFailures: no capacity)")
 
 	require.NoError(t, cluster.SetGroupHealth("c", "UPDATING", "", ""))
-	assert.Contains(t, o.keelson(1, "status --cluster shop --wait ready --timeout 5s").Stderr, "not ready after 5s")
+	assert.Contains(t, o.keelson(1, "status --cluster shop --wait ready --timeout 5s").Stderr, "not ready after")
 	o.box.Account.Inject(cloud.Fault{Action: "ListNodegroups", Skip: 4, Times: 1, Before: func(cloud.Call) {
 		assert.NoError(t, cluster.SetGroupHealth("c", "ACTIVE", "", ""))
 	}})

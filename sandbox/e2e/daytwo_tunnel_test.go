@@ -88,8 +88,8 @@ func TestTunnelReachesThePrivateEndpoint(t *testing.T) {
 	requireSessionsEnded(t, service)
 
 	// One tunnel now lives through the loss of its node, three ways, and through an interrupt.
-	shell := o.Command("keelson", "tunnel", "--cluster", "shop", "--", "bash", "-c",
-		`trap 'echo interrupted' INT; trap 'exit 42' TERM; while :; do read -r -t 0.2 line && { $line; echo; }; done`)
+	shell := o.Command("keelson", "tunnel", "--cluster", "shop", "--", "sh", "-c",
+		`trap 'echo interrupted' INT; trap 'exit 42' TERM; while :; do read -r line && { $line; echo; }; done`)
 	shell.SysProcAttr.Setsid, shell.SysProcAttr.Setpgid = true, false
 	input, err := shell.StdinPipe()
 	require.NoError(t, err)

@@ -13,6 +13,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ssm"
 	ssmtypes "github.com/aws/aws-sdk-go-v2/service/ssm/types"
 
+	"github.com/keelson/keelson/internal/names"
 	"github.com/keelson/keelson/internal/ops/awsapi"
 )
 
@@ -28,7 +29,7 @@ type fleet struct {
 	total int
 	// booting says that a node is young enough to come online yet.
 	booting bool
-	// online holds instance IDs, the one that is likely to last longest first.
+	// online holds instance IDs, in the order to try them.
 	online []string
 }
 
@@ -37,10 +38,7 @@ func readFleet(ctx context.Context, instances *ec2.Client, manager *ssm.Client, 
 	if err != nil {
 		return fleet{}, needs("ec2:DescribeInstances", err)
 	}
-	// On-demand before Spot, then newest first: a rolling update takes the old nodes.
-	slices.SortFunc(nodes, func(a, b ec2types.Instance) int {
-		return cmp.Or(cmp.Compare(a.InstanceLifecycle, b.InstanceLifecycle), aws.ToTime(b.LaunchTime).Compare(aws.ToTime(a.LaunchTime)))
-	})
+	slices.SortFunc(nodes, preferred)
 	found := fleet{total: len(nodes)}
 	var ids []string
 	for _, node := range nodes {
@@ -68,6 +66,16 @@ func readFleet(ctx context.Context, instances *ec2.Client, manager *ssm.Client, 
 		}
 	}
 	return found, nil
+}
+
+// preferred puts Keelson's nodes first, as a caller may be allowed into no others. Then on-demand comes before Spot,
+// and new before old, which a rolling update takes.
+func preferred(a, b ec2types.Instance) int {
+	return cmp.Or(
+		cmp.Compare(awsapi.EC2Tags(b.Tags)[names.TagCluster], awsapi.EC2Tags(a.Tags)[names.TagCluster]),
+		cmp.Compare(a.InstanceLifecycle, b.InstanceLifecycle),
+		aws.ToTime(b.LaunchTime).Compare(aws.ToTime(a.LaunchTime)),
+	)
 }
 
 // shortfall explains why no node is online.
