@@ -267,3 +267,10 @@ func TestUnreadableInput(t *testing.T) {
 		assert.ErrorContains(t, err, cause)
 	}
 }
+
+func TestAutoscalerHintsThatKeelsonSetsAreNotCarried(t *testing.T) {
+	const hint = "k8s.io/cluster-autoscaler/node-template/resources/"
+	result := convert(t, named+"managedNodeGroups: [{name: a, tags: {"+hint+"ephemeral-storage: 20G, "+hint+"example.com/widget: '2'}}]")
+	assert.True(t, result.Complete, result.Report())
+	assert.Equal(t, map[string]string{hint + "example.com/widget": "2"}, stackOf(result).NodeGroups["a"].Tags)
+}

@@ -119,6 +119,8 @@ func (c *converter) groupTags(group *node, to *slot) {
 			isLabel && to.at("labels", label).isSet(),
 			isTaint && slices.ContainsFunc(to.at("taints").children, func(s *slot) bool { return s.at("key").text() == taint }):
 			tag.differs("Keelson tags groups for the autoscaler itself, with their labels and taints.")
+		case rest == "node-template/resources/ephemeral-storage":
+			tag.differs("Keelson sets this hint itself, from the disk's size.")
 		}
 	}
 	tags.carryMap(to.at("tags"))
