@@ -100,8 +100,12 @@ func TestPlanSuitsWhatAFileRefersTo(t *testing.T) {
 		"another account's ID":      planCluster + planGroup + `, roleArn: "arn:aws:iam::444455556666:role/team/nodes"}}`,
 		"things in its own VPC":     planCluster + planGroup + `, subnetIds: ` + subnets + `, securityGroups: {tags: {role: "*"}}}}`,
 		"late zones":                planCluster + planGroup + ", zones: [eu-west-1f]}}\n  keelson:network: {existing: {vpcId: vpc-0000000000000000a, subnetIds: " + subnets + "}}",
-		"seven zones":               planCluster + planGroup + "}}\n  keelson:network: {zones: 7}",
-		"a pin on an old cluster":   "keelson:cluster: {existing: true}\n  " + planGroup + `, placement: public, image: {release: 1.35.4-20260512}}}`,
+		"encrypted references": planCluster + planGroup + ", roleArn: {secure: a}, image: {id: {secure: b}}}}\n  " +
+			"keelson:network: {existing: {vpcId: {secure: c}, subnetIds: [{secure: d}, {secure: e}]}}\n  " +
+			"keelson:access: {admins: [{secure: f}], permissionsBoundary: {secure: g}, entries: " +
+			"{a: {principalArn: {secure: h}, groups: [a]}, b: {principalArn: {secure: i}, groups: [b]}}}",
+		"seven zones":             planCluster + planGroup + "}}\n  keelson:network: {zones: 7}",
+		"a pin on an old cluster": "keelson:cluster: {existing: true}\n  " + planGroup + `, placement: public, image: {release: 1.35.4-20260512}}}`,
 		"a range like the VPC's": "keelson:cluster: {version: \"1.37\", serviceCidr: 10.0.0.0/16}\n  " + planGroup +
 			"}}\n  keelson:network: {existing: {vpcId: vpc-0000000000000000a, subnetTags: {scope: \"*\"}}}",
 	} {

@@ -87,6 +87,23 @@ func (c *Client) Subnet(id string) (*Subnet, error) {
 	})
 }
 
+// HasInterface reports whether a subnet holds a network interface whose description matches a pattern.
+func (c *Client) HasInterface(subnetID, description string) (bool, error) {
+	return c.hasInterface(filters{}.with("subnet-id", subnetID).with("description", description))
+}
+
+// HasTaggedInterface reports whether a subnet holds a network interface that has a tag.
+func (c *Client) HasTaggedInterface(subnetID, tag string) (bool, error) {
+	return c.hasInterface(filters{}.with("subnet-id", subnetID).with("tag-key", tag))
+}
+
+func (c *Client) hasInterface(wanted filters) (bool, error) {
+	return once(c, "ec2:DescribeNetworkInterfaces", "the network interfaces with "+wanted.String(), func() (bool, error) {
+		result, err := ec2.GetNetworkInterfaces(c.ctx, &ec2.GetNetworkInterfacesArgs{Filters: as[ec2.GetNetworkInterfacesFilter](wanted)}, c.options...)
+		return err == nil && len(result.Ids) > 0, err
+	})
+}
+
 // NATSubnetIDs returns the subnets that hold a working NAT gateway with all of tags, sorted.
 func (c *Client) NATSubnetIDs(vpcID string, tags map[string]string) ([]string, error) {
 	const action = "ec2:DescribeNatGateways"

@@ -27,7 +27,9 @@ type Account struct {
 	// RouteTables are by the ID of their subnet. A subnet without one uses the table under "main".
 	RouteTables map[string]*lookup.RouteTable
 	// NATSubnets holds the ID of each subnet that has a NAT gateway of the stack's.
-	NATSubnets     []string
+	NATSubnets []string
+	// Interfaces holds the description of a network interface, by the ID of its subnet.
+	Interfaces     map[string]string
 	HasVPNGateway  bool
 	VPCEndpoints   map[string]*lookup.VPCEndpoint
 	SecurityGroups map[string]*SecurityGroup

@@ -3,7 +3,6 @@ package mockaws
 import (
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -115,8 +114,8 @@ func passes(args object, tags, attributes map[string]string) bool {
 			value, has = tags[key]
 		}
 		if !has || !slices.ContainsFunc(texts(filter, "values"), func(pattern string) bool {
-			matched, _ := path.Match(pattern, value)
-			return matched || pattern == "*" || pattern == value
+			stem, wild := strings.CutSuffix(pattern, "*")
+			return pattern == value || (wild && strings.HasPrefix(value, stem))
 		}) {
 			return false
 		}

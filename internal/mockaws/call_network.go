@@ -73,6 +73,11 @@ var networkFunctions = map[string]function{
 	"ec2/getNatGateway": func(_ *Account, args object) object {
 		return object{"subnetId": strings.TrimPrefix(text(args, "id"), "nat-")}
 	},
+	"ec2/getNetworkInterfaces": func(a *Account, args object) object {
+		return object{"ids": matching(a.Interfaces, func(subnet, description string) bool {
+			return passes(args, nil, map[string]string{"subnet-id": subnet, "description": description})
+		})}
+	},
 	"ec2/getVpnGateway": func(a *Account, _ object) object {
 		if !a.HasVPNGateway {
 			return nil

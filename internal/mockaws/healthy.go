@@ -109,7 +109,7 @@ func (a *Account) providePrincipals(stack config.Stack) {
 		a.providePrincipal(written)
 	}
 	for _, arn := range policies {
-		provide(a.Policies, arn, true)
+		provide(a.Policies, a.IAMARN(arn), true)
 	}
 }
 

@@ -55,25 +55,9 @@ func File(ctx context.Context, loaded *config.Loaded, now time.Time) (*Plan, err
 	if err := checkVisible(loaded); err != nil {
 		return nil, err
 	}
+	tellApart(&loaded.Stack)
 	account := mockaws.Healthy(loaded.Stack)
 	return run(ctx, loaded, account, Options{Now: now}, func(finding config.Finding) bool { return slices.Contains(aboutTheRun, finding.Rule) })
-}
-
-// checkVisible refuses a file whose region or version only Pulumi can read.
-func checkVisible(loaded *config.Loaded) error {
-	stack := loaded.Stack
-	for _, needed := range []struct {
-		at      string
-		missing bool
-	}{
-		{"aws:region", stack.AWS.Region == "" || stack.AWS.Region == config.SecretPlaceholder},
-		{"cluster.version", stack.Cluster.Version.Minor() == 0 && !stack.Cluster.Existing},
-	} {
-		if needed.missing && loaded.Unseen(needed.at) {
-			return fmt.Errorf("%s is encrypted or comes from an environment, so only `pulumi preview` can plan %s", needed.at, loaded.File)
-		}
-	}
-	return nil
 }
 
 // Run plans a loaded config against the given account. With ErrRefused, the plan holds the findings.

@@ -20,6 +20,7 @@ const (
 	SubnetAddresses     = "subnet-addresses"
 	SubnetRoutes        = "subnet-routes"
 	SubnetIPv6          = "subnet-ipv6"
+	SubnetInUse         = "subnet-in-use"
 	NoWayOut            = "no-way-out"
 	EndpointUnavailable = "endpoint-unavailable"
 	EndpointExists      = "endpoint-exists"
@@ -94,7 +95,7 @@ const (
 var Account = []string{
 	LookupDenied, LookupFailed, ProviderRegion,
 	ZoneUnavailable, ZoneBarred, VPCNotFound, VPCDNS, ServiceRangeInVPC, SubnetNotFound, SubnetVPC, SubnetZones,
-	SubnetAddresses, SubnetRoutes, SubnetIPv6, NoWayOut, EndpointUnavailable, EndpointExists, SecurityGroupMatch,
+	SubnetAddresses, SubnetRoutes, SubnetIPv6, SubnetInUse, NoWayOut, EndpointUnavailable, EndpointExists, SecurityGroupMatch,
 	InstanceTypeUnavailable, InstanceTypeUnsuitable, ImageNotFound, ImageUnusable, KeyPairNotFound, KeyUnusable,
 	RoleUnusable, PolicyNotFound, PrincipalNotFound, VersionUnavailable, VersionNeedsExtended, AddonUnavailable,
 	ClusterExists, LogGroupExists, AddonExists, AccessEntryExists, OIDCProviderExists, NodeAccessEntry,

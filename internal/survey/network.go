@@ -173,7 +173,7 @@ func (s *survey) settleExistingVPC() *network {
 }
 
 func (s *survey) checkExistingVPC(vpc *lookup.VPC) {
-	if s.ours(vpc.Tags) && vpc.Tags[names.TagCluster] == s.stack.Cluster.Name {
+	if s.ours(vpc.Tags) && vpc.Tags[names.TagCluster] == s.stack.Cluster.Name && !s.stack.Cluster.Existing {
 		s.fail(rules.VPCChanged, vpcPath, "this stack made "+vpc.ID+", so with `existing` it would try to delete it.",
 			"remove `network.existing`.")
 	}

@@ -34,7 +34,22 @@ func barZoneB(a *account) { a.Zones[1].ID = "use1-az3" }
 
 func threeZones(a *account) { a.Zones = a.Zones[:3] }
 
+// inPublicSubnets puts a network interface in each.
+func inPublicSubnets(description string) func(*account) {
+	return func(a *account) {
+		a.Interfaces = map[string]string{}
+		for _, id := range a.NATSubnets {
+			a.Interfaces[id] = description
+		}
+	}
+}
+
 var networkCases = []ruleCase{
+	{
+		rule: rules.SubnetInUse, path: "network.egress", says: "holds a load balancer",
+		trip: scene{deployed: "{}", stack: and(mirror, `network: {egress: none}`), live: inPublicSubnets("ELB app/shop/0123456789abcdef")},
+		miss: scene{live: inPublicSubnets("Interface for NAT Gateway nat-1")},
+	},
 	{
 		name: "too many", rule: rules.ZoneUnavailable, path: "network.zones", says: "set it to 3",
 		trip: scene{stack: `network: {zones: 4}`, live: threeZones}, miss: scene{stack: `network: {zones: 3}`, live: threeZones},

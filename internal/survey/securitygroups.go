@@ -51,8 +51,8 @@ func (s *survey) taggedSecurityGroup(n *network, at string, tags map[string]stri
 		return nil
 	}
 	matched, err := s.aws.SecurityGroupIDs(n.vpc.ID, tags)
-	if len(matched) > 1 && err == nil {
-		// The stack's own groups carry the stack's tags, and must not turn a match into several after the first `up`.
+	if len(matched) > 0 {
+		// The stack's own groups carry the stack's tags, and must not start to match after the first `up`.
 		var own []string
 		own, err = s.aws.SecurityGroupIDs(n.vpc.ID, s.ownTags())
 		matched = slices.DeleteFunc(slices.Clone(matched), func(id string) bool {

@@ -1,0 +1,156 @@
+package e2e
+
+import (
+	"testing"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/eks"
+	"github.com/aws/aws-sdk-go-v2/service/iam"
+	"github.com/aws/aws-sdk-go-v2/service/kms"
+	"github.com/stretchr/testify/assert"
+
+	"github.com/keelson/keelson/sandbox/harness"
+)
+
+const stackToChange = `
+config:
+  aws:region: eu-west-1
+  keelson:cluster: {name: shop, version: "1.36", protect: false}
+  keelson:network: {zones: 3, egress: nat-single}
+  keelson:autoMode: {nodePools: [system]}
+  keelson:access:
+    entries:
+      team: {principalArn: role/team, policies: [{name: view}]}
+  keelson:nodeGroups:
+    core: {instanceTypes: [m5.large], size: {min: 2, max: 4}, autoscale: false}
+    pinned: {instanceTypes: [m5.large], size: {min: 1, max: 2}, autoscale: false, image: {release: 1.36.2-20261201}}
+    own: {kind: self-managed, instanceTypes: [m5.large], size: {min: 1, max: 2}, autoscale: false}
+` + withoutCharts
+
+func TestRefusalsFromTheLiveCluster(t *testing.T) {
+	t.Parallel()
+	box, ctx := harness.New(t), t.Context()
+	box.Account.SetControlPlanes(false)
+	made(box.Account.NewRole(ctx, "team"))(t)
+	s := box.Stack("live", stackToChange)
+	s.Up()
+	deployed, outputs := s.File(), s.Outputs()
+	change := func(name string, steps func(t *testing.T, s *harness.Stack)) {
+		t.Run(name, func(t *testing.T) {
+			s.For(t).WriteFile("Pulumi.live.yaml", deployed)
+			steps(t, s.For(t))
+		})
+	}
+	clusters := eks.NewFromConfig(box.AWS())
+	nodeRole := made(box.Account.NewServiceRole(ctx, "nodes", "ec2.amazonaws.com"))(t)
+	made(clusters.CreateAccessEntry(ctx, &eks.CreateAccessEntryInput{ClusterName: aws.String("shop"), PrincipalArn: &nodeRole, Type: aws.String("EC2_LINUX")}))(t)
+
+	change("writing down what is live changes nothing", func(t *testing.T, s *harness.Stack) {
+		live := made(clusters.DescribeCluster(ctx, &eks.DescribeClusterInput{Name: aws.String("shop")}))(t).Cluster
+		box.Account.PublishImages()
+		s.Set("keelson:cluster.serviceCidr", *live.KubernetesNetworkConfig.ServiceIpv4Cidr)
+		s.Set("keelson:cluster.subnetIds", outputs.Strings("privateSubnetIds"))
+		s.Set("keelson:network.zones", []string{"eu-west-1c", "eu-west-1a", "eu-west-1b"})
+		assert.Empty(t, requireAcceptance(t, box, s).Summary())
+	})
+
+	change("what a cluster keeps for life", func(t *testing.T, s *harness.Stack) {
+		made(iam.NewFromConfig(box.AWS()).CreateOpenIDConnectProvider(ctx, &iam.CreateOpenIDConnectProviderInput{
+			Url: aws.String(outputs.String("oidcIssuer")), ClientIDList: []string{"sts.amazonaws.com"},
+		}))(t)
+		s.Set("keelson:identities.app", harness.YAML(`{namespace: shop, serviceAccount: app, via: irsa, policyArns: ["arn:aws:iam::aws:policy/AmazonS3ReadOnlyAccess"]}`))
+		s.Set("keelson:cluster.encryption.keyArn", *made(kms.NewFromConfig(box.AWS()).CreateKey(ctx, &kms.CreateKeyInput{}))(t).KeyMetadata.Arn)
+		s.Set("keelson:cluster.roleArn", made(box.Account.NewServiceRole(ctx, "control", "eks.amazonaws.com"))(t))
+		s.Set("keelson:cluster.serviceCidr", "192.168.0.0/20")
+		s.Set("keelson:network", harness.YAML(`{cidr: 10.1.0.0/16, zones: 2}`))
+		s.Set("keelson:access.authenticationMode", "api-and-config-map")
+		s.Set("keelson:access.entries.nodes.principalArn", nodeRole)
+		s.Set("keelson:access.entries.nodes.groups", []string{"readers"})
+		s.Unset("keelson:autoMode")
+		made(ec2.NewFromConfig(box.AWS()).CreateNetworkInterface(ctx, &ec2.CreateNetworkInterfaceInput{
+			SubnetId: &outputs.Strings("privateSubnetIds")[2], Description: aws.String("ELB app/shop/0123456789abcdef"),
+		}))(t)
+		requireRefusal(t, box, s,
+			"error oidc-provider-exists identities",
+			"error key-changed cluster.encryption.keyArn",
+			"error cluster-role-changed cluster.roleArn",
+			"error service-range-changed cluster.serviceCidr",
+			"error vpc-changed network.cidr",
+			"error control-plane-zones network.zones",
+			"error authentication-reversed access.authenticationMode",
+			"error access-entry-exists access.entries.nodes.principalArn",
+			"error auto-mode-removed autoMode",
+			"error subnet-in-use network.zones",
+			"warning node-replacement nodeGroups.pinned",
+			"warning node-replacement nodeGroups.core",
+			"warning node-roll nodeGroups.own",
+		)
+	})
+
+	change("what nodes cannot do", func(t *testing.T, s *harness.Stack) {
+		s.Set("keelson:nodeGroups.core.image.release", "1.36.1-20261103")
+		s.Set("keelson:nodeGroups.pinned.disk.sizeGiB", 80)
+		s.Unset("keelson:nodeGroups.own")
+		result := requireRefusal(t, box, s,
+			"error image-lowered nodeGroups.core.image.release",
+			"error pin-lost nodeGroups.pinned.image.release",
+			"warning node-roll nodeGroups.pinned",
+			"warning node-group-removed nodeGroups.own",
+		)
+		assert.Contains(t, result.Warnings(), "a change of disk rolls the group's 1 running node.")
+	})
+
+	change("back a version, to another family and VPC", func(t *testing.T, s *harness.Stack) {
+		s.Set("keelson:cluster.version", "1.35")
+		s.Set("keelson:cluster.ipFamily", "ipv6")
+		s.Unset("keelson:nodeGroups.pinned.image")
+		s.Set("keelson:network", harness.YAML(`{existing: {subnetTags: {scope: private}, vpcId: `+made(box.Account.NewNetwork(ctx, 2))(t).VPC+`}}`))
+		requireRefusal(t, box, s,
+			"error version-lowered cluster.version",
+			"error ip-family-changed cluster.ipFamily",
+			"error vpc-changed network.existing.vpcId",
+		)
+	})
+
+	change("another name", func(t *testing.T, s *harness.Stack) {
+		s.Set("keelson:cluster.name", "store")
+		assert.Contains(t, requireRefusal(t, box, s, "error cluster-renamed cluster.name").Errors(), `to "shop"`)
+	})
+
+	change("giving the cluster up", func(t *testing.T, s *harness.Stack) {
+		s.Set("keelson:cluster", harness.YAML(`{name: shop, existing: true}`))
+		s.Unset("keelson:network")
+		s.Unset("keelson:autoMode")
+		requireRefusal(t, box, s, "error cluster-disowned cluster.existing")
+	})
+
+	change("a waiver lets one error through", func(t *testing.T, s *harness.Stack) {
+		s.Set("keelson:access.authenticationMode", "api-and-config-map")
+		s.Set("keelson:waivers", harness.YAML(`[{rule: authentication-reversed, path: access, reason: an emergency}]`))
+		result := requireAcceptance(t, box, s, "warning authentication-reversed access.authenticationMode")
+		assert.Equal(t, []string{"update aws:eks/cluster:Cluster keelson"}, result.Summary())
+	})
+
+	t.Run("a second stack", func(t *testing.T) {
+		guest := box.Stack("guest", `
+config:
+  aws:region: eu-west-1
+  keelson:cluster: {name: shop, version: "1.36"}
+  keelson:nodeGroups:
+    extra: {kind: self-managed, instanceTypes: [m5.large], size: {min: 2, max: 2}, autoscale: false, roleArn: "`+nodeRole+`"}
+  keelson:addons: {coredns: {enabled: true}}
+`+withoutCharts).For(t)
+		requireRefusal(t, box, guest, "error cluster-exists cluster.name")
+
+		guest.Set("keelson:cluster", harness.YAML(`{name: shop, existing: true, version: "1.37"}`))
+		requireRefusal(t, box, guest,
+			"error cluster-unsuited cluster.version",
+			"error addon-exists addons.coredns",
+			"error access-entry-exists nodeGroups.extra.accessEntry",
+		)
+
+		guest.Set("keelson:cluster", harness.YAML(`{name: shoop, existing: true}`))
+		requireRefusal(t, box, guest, "error cluster-not-found cluster.name")
+	})
+}
