@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
+
+	"github.com/keelson/keelson/internal/spelling"
 )
 
 // Severity says whether a finding stops the run.
@@ -38,21 +39,11 @@ func (f Finding) String() string {
 	}
 	parts := slices.DeleteFunc([]string{place, string(f.Severity), f.Path, f.Message},
 		func(part string) bool { return part == "" })
-	text := printable(strings.Join(parts, ": ")) + " [" + f.Rule + "]"
+	text := spelling.Printable(strings.Join(parts, ": ")) + " [" + f.Rule + "]"
 	if f.Fix != "" {
-		text += "\n  Fix: " + printable(f.Fix)
+		text += "\n  Fix: " + spelling.Printable(f.Fix)
 	}
 	return text
-}
-
-// printable keeps a user's text from starting a line of its own or driving the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, text)
 }
 
 // Findings are the findings of one run.

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -27,11 +26,11 @@ func (l *Loaded) mergeValuesFiles() {
 		at := path("charts").key(name)
 		var merged map[string]any
 		for _, base := range []string{name, name + "." + l.Stack.Name} {
-			merged = overlay(merged, l.conventionalValues(filepath.Join(valuesFolder, base), at))
+			merged = tree.Overlay(merged, l.conventionalValues(filepath.Join(valuesFolder, base), at))
 		}
 		for i, file := range settled.ValuesFiles {
 			if place := at.key("valuesFiles").index(i); !l.read.unread.covers(place) {
-				merged = overlay(merged, l.values(file, at, place))
+				merged = tree.Overlay(merged, l.values(file, at, place))
 			}
 		}
 		if len(merged) == 0 {
@@ -41,7 +40,7 @@ func (l *Loaded) mergeValuesFiles() {
 			l.Stack.Charts = map[string]Chart{}
 		}
 		chart := l.Stack.Charts[name]
-		chart.Values = overlay(merged, chart.Values)
+		chart.Values = tree.Overlay(merged, chart.Values)
 		l.Stack.Charts[name] = chart
 	}
 }
@@ -87,19 +86,4 @@ func (s Stack) inProject(file string) string {
 		return file
 	}
 	return filepath.Join(s.Dir, file)
-}
-
-// overlay merges as Helm does: mappings key by key, and anything else whole.
-// A null is kept, since it tells Helm to drop the chart's own default.
-func overlay(base, top map[string]any) map[string]any {
-	merged := make(map[string]any, len(base)+len(top))
-	maps.Copy(merged, base)
-	for key, value := range top {
-		lower, lowerIsMap := merged[key].(map[string]any)
-		if upper, upperIsMap := value.(map[string]any); upperIsMap && lowerIsMap {
-			value = overlay(lower, upper)
-		}
-		merged[key] = value
-	}
-	return merged
 }

@@ -3,7 +3,8 @@ package plan
 import (
 	"fmt"
 	"strings"
-	"unicode"
+
+	"github.com/keelson/keelson/internal/spelling"
 )
 
 // telling are the inputs that say most about a resource, in the order in which they are shown.
@@ -21,7 +22,7 @@ func (p *Plan) Text() string {
 		if details := r.details(); len(details) > 0 {
 			line += "  (" + strings.Join(details, ", ") + ")"
 		}
-		text.WriteString(printable(line) + "\n")
+		text.WriteString(spelling.Printable(line) + "\n")
 		if r.Custom {
 			custom++
 		}
@@ -41,14 +42,4 @@ func (r Resource) details() []string {
 		details = append(details, "protected")
 	}
 	return details
-}
-
-// printable keeps a user's text from starting a line of its own or driving the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, text)
 }

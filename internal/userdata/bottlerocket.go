@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/keelson/keelson/internal/tree"
 )
 
 // Bottlerocket renders TOML settings.
@@ -24,7 +26,7 @@ func (Bottlerocket) Render(node Node) (string, error) {
 		// The host has no SSH server; the admin container does.
 		ours["host-containers"] = map[string]any{"admin": map[string]any{"enabled": true}}
 	}
-	settings := overlay(plainTable(node.Settings), ours)
+	settings := tree.Overlay(plainTable(node.Settings), ours)
 	if len(settings) == 0 {
 		return "", nil
 	}

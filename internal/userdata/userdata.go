@@ -4,7 +4,6 @@ package userdata
 
 import (
 	"fmt"
-	"maps"
 	"net/netip"
 )
 
@@ -66,20 +65,6 @@ func dnsAddress(services netip.Prefix) string {
 		address = address.Next()
 	}
 	return address.String()
-}
-
-// overlay returns base with top laid over it, table by table. Neither is changed.
-func overlay(base, top map[string]any) map[string]any {
-	merged := map[string]any{}
-	maps.Copy(merged, base)
-	for key, value := range top {
-		lower, lowerIsTable := merged[key].(map[string]any)
-		if upper, upperIsTable := value.(map[string]any); lowerIsTable && upperIsTable {
-			value = overlay(lower, upper)
-		}
-		merged[key] = value
-	}
-	return merged
 }
 
 // plain returns value with whole numbers as integers and without nulls. Config that came through JSON holds

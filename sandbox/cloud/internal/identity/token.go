@@ -29,7 +29,7 @@ var stsHost = regexp.MustCompile(`^(sts(-fips)?(\.[a-z0-9-]+)?\.(amazonaws\.com(
 func (k *Keys) CheckToken(token, cluster string, now time.Time) (Caller, error) {
 	encoded, ok := strings.CutPrefix(token, tokenPrefix)
 	if !ok {
-		return Caller{}, errors.New("token is missing the prefix " + tokenPrefix)
+		return Caller{}, fmt.Errorf("token is missing the prefix %q", tokenPrefix)
 	}
 	decoded, err := base64.RawURLEncoding.DecodeString(encoded)
 	if err != nil {
