@@ -5,19 +5,21 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
+	"strconv"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/keelson/keelson/sandbox/harness"
+	"github.com/keelson/keelson/sandbox/toolchain"
 )
 
 // BenchmarkPlanCommand plans prod, and prod with ten times the groups, entries and identities.
 func BenchmarkPlanCommand(b *testing.B) {
+	measure := filepath.Join(b.TempDir(), "peak")
+	require.NoError(b, toolchain.BuildProgram(b.Context(), "peak", ".", measure))
 	for _, times := range []int{1, 10} {
 		b.Run(fmt.Sprintf("prod-x%d", times), func(b *testing.B) {
 			s := harness.New(b).StackFile("prod", "Pulumi.prod.yaml")
@@ -31,12 +33,14 @@ func BenchmarkPlanCommand(b *testing.B) {
 				s.Set(fmt.Sprint("keelson:identities.a", i), harness.YAML(fmt.Sprintf(
 					`{namespace: shop, serviceAccount: a%d, policyArns: ["arn:aws:iam::aws:policy/ReadOnlyAccess"]}`, i)))
 			}
+			plan := []string{"keelson", "plan", "Pulumi.prod.yaml", "--format", "json"}
 			var elapsed []time.Duration
 			peak := 0.0
 			for range 11 {
-				command := s.Command("keelson", "plan", "Pulumi.prod.yaml", "--format", "json")
-				elapsed = append(elapsed, timeCommand(b, command))
-				peak = max(peak, peakMegabytes(command.ProcessState))
+				elapsed = append(elapsed, timeCommand(b, s.Command(plan[0], plan[1:]...)))
+				bytes, err := strconv.ParseFloat(strings.TrimSpace(s.Run(measure, plan...)), 64)
+				require.NoError(b, err)
+				peak = max(peak, bytes/1e6)
 			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(medianSeconds(elapsed), "seconds")
@@ -45,11 +49,22 @@ func BenchmarkPlanCommand(b *testing.B) {
 	}
 }
 
+// BenchmarkCheckCommand checks prod, as a process of its own.
+func BenchmarkCheckCommand(b *testing.B) {
+	s := harness.New(b).StackFile("prod", "Pulumi.prod.yaml")
+	var elapsed []time.Duration
+	for range 11 {
+		elapsed = append(elapsed, timeCommand(b, s.Command("keelson", "check", "Pulumi.prod.yaml")))
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(1000*medianSeconds(elapsed), "ms")
+}
+
 // BenchmarkPreviewAgainstBareProgram previews prod, in turn with a program that only registers the same resources.
 func BenchmarkPreviewAgainstBareProgram(b *testing.B) {
 	box := harness.New(b)
 	ours, bare := box.StackFile("prod", "Pulumi.prod.yaml"), box.EmptyProject("prod")
-	bare.UseSource(filepath.Join(box.Root, "sandbox", "e2e", "testdata", "bare"))
+	bare.UseSource(filepath.Join(box.Root, "sandbox", "e2e", "bare"))
 	bare.Init(ours.File())
 	bare.WriteFile("preview.json", ours.Run("pulumi", "preview", "--json", "--non-interactive"))
 	require.Equal(b, ours.Preview().Summary(), bare.Preview().Summary())
@@ -105,12 +120,4 @@ func timeCommand(b *testing.B, command *exec.Cmd) time.Duration {
 	start := time.Now()
 	require.NoError(b, command.Run(), &stderr)
 	return time.Since(start)
-}
-
-func peakMegabytes(process *os.ProcessState) float64 {
-	peak := float64(process.SysUsage().(*syscall.Rusage).Maxrss)
-	if runtime.GOOS != "darwin" {
-		peak *= 1024 // Linux counts in KiB
-	}
-	return peak / 1e6
 }

@@ -57,6 +57,9 @@ func register(ctx *pulumi.Context, s state, registered map[string]pulumi.Resourc
 		component := &pulumi.ResourceState{}
 		return component, ctx.RegisterComponentResource(s.Type, name, component, options...)
 	}
+	if strings.HasPrefix(s.Type, "aws:") {
+		options = append(options, pulumi.Version("6.83.4"))
+	}
 	var resource pulumi.Resource = &pulumi.CustomResourceState{}
 	if strings.HasPrefix(s.Type, "pulumi:providers:") {
 		resource = &pulumi.ProviderResourceState{}
