@@ -104,6 +104,8 @@ func TestPlanSuitsWhatAFileRefersTo(t *testing.T) {
 			"keelson:network: {existing: {vpcId: {secure: c}, subnetIds: [{secure: d}, {secure: e}]}}\n  " +
 			"keelson:access: {admins: [{secure: f}], permissionsBoundary: {secure: g}, entries: " +
 			"{a: {principalArn: {secure: h}, groups: [a]}, b: {principalArn: {secure: i}, groups: [b]}}}",
+		"a public control plane subnet": "keelson:cluster: {version: \"1.37\", subnetIds: [subnet-0000000000000000a, subnet-0000000000000000c]}\n  " + planGroup +
+			"}}\n  keelson:network: {existing: {subnetIds: " + subnets + ", publicSubnetIds: [subnet-0000000000000000c]}}",
 		"seven zones":             planCluster + planGroup + "}}\n  keelson:network: {zones: 7}",
 		"a pin on an old cluster": "keelson:cluster: {existing: true}\n  " + planGroup + `, placement: public, image: {release: 1.35.4-20260512}}}`,
 		"a range like the VPC's": "keelson:cluster: {version: \"1.37\", serviceCidr: 10.0.0.0/16}\n  " + planGroup +
@@ -138,7 +140,7 @@ func TestPlanFailures(t *testing.T) {
 
 	status, _, stderr = runPlan(t, stackFileToPlan(t, planGroup+"}}\nenvironment: [shared]"))
 	assert.Equal(t, statusFailed, status)
-	assert.Contains(t, stderr, "only `pulumi preview` can plan")
+	assert.Contains(t, stderr, "cluster.version: this is encrypted or comes from an environment")
 
 	status, _, _ = runPlan(t, "no-such-file.yaml")
 	assert.Equal(t, statusUsage, status)

@@ -2,6 +2,7 @@ package lookup
 
 import (
 	"regexp"
+	"strings"
 
 	"github.com/pulumi/pulumi-aws/sdk/v6/go/aws/iam"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
@@ -85,30 +86,26 @@ type Decision int
 // The decisions.
 const (
 	Allowed Decision = iota
-	// NotAllowed means that no policy of the principal allows the request.
+	// NotAllowed means that no policy of the principal allows the request, or that one denies it.
 	NotAllowed
-	// Forbidden means that a policy denies it.
-	Forbidden
 	// Undecided means that it turns on a condition, such as MFA, that the simulator cannot see.
 	Undecided
 )
 
-// MayAssume returns whether a principal's own policies let it assume a role, which need not exist.
-func (c *Client) MayAssume(principalARN, roleARN string) (Decision, error) {
-	return once(c, "iam:SimulatePrincipalPolicy", "whether "+principalARN+" may assume "+roleARN, func() (Decision, error) {
+// Simulate returns whether a principal's policies allow an action, on resources that need not exist.
+func (c *Client) Simulate(principalARN, action string, resourceARNs ...string) (Decision, error) {
+	return once(c, "iam:SimulatePrincipalPolicy", "whether "+principalARN+" may call "+strings.Join(append([]string{action}, resourceARNs...), " on "), func() (Decision, error) {
 		result, err := iam.LookupPrincipalPolicySimulation(c.ctx, &iam.LookupPrincipalPolicySimulationArgs{
-			PolicySourceArn: principalARN, ActionNames: []string{"sts:AssumeRole"}, ResourceArns: []string{roleARN},
+			PolicySourceArn: principalARN, ActionNames: []string{action}, ResourceArns: resourceARNs,
 		}, c.options...)
 		if err != nil {
 			return Undecided, err
 		}
-		switch outcome := first(result.Results); {
+		switch {
 		case result.AllAllowed:
 			return Allowed, nil
-		case len(result.Results) == 0 || len(outcome.MissingContextKeys) > 0:
+		case len(result.Results) == 0 || len(result.Results[0].MissingContextKeys) > 0:
 			return Undecided, nil
-		case outcome.Decision == "explicitDeny":
-			return Forbidden, nil
 		default:
 			return NotAllowed, nil
 		}

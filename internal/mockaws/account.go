@@ -18,8 +18,8 @@ import (
 type Account struct {
 	facts.Account
 	CallerARN string
-	// CallerMayAssume is the policy simulator's answer for every role.
-	CallerMayAssume lookup.Decision
+	// Decisions are the policy simulator's answers, by action. It allows the rest.
+	Decisions map[string]lookup.Decision
 
 	Zones   []lookup.Zone
 	VPCs    map[string]*lookup.VPC

@@ -34,9 +34,10 @@ var identityFunctions = map[string]function{
 	"iam/getOpenIdConnectProvider": func(a *Account, args object) object {
 		return describe(a.OIDCProviders[text(args, "arn")], func(provider *lookup.OIDCProvider) object { return object{"tags": provider.Tags} })
 	},
-	"iam/getPrincipalPolicySimulation": func(a *Account, _ object) object {
-		missing := either(a.CallerMayAssume == lookup.Undecided, []string{"aws:MultiFactorAuthPresent"}, nil)
-		return object{"allAllowed": a.CallerMayAssume == lookup.Allowed, "results": []object{{"missingContextKeys": missing}}}
+	"iam/getPrincipalPolicySimulation": func(a *Account, args object) object {
+		decision := a.Decisions[text(args, "actionNames.0")]
+		missing := either(decision == lookup.Undecided, []string{"aws:MultiFactorAuthPresent"}, nil)
+		return object{"allAllowed": decision == lookup.Allowed, "results": []object{{"missingContextKeys": missing}}}
 	},
 	"kms/getKey": func(a *Account, args object) object {
 		return describe(a.Keys[text(args, "keyId")], func(key *lookup.Key) object {

@@ -142,15 +142,14 @@ func (m networkMaker) subnets(ids []string, public bool, tags map[string]string)
 		}
 	}
 	for _, id := range ids {
-		if m.Subnets[id] != nil {
-			continue
+		if m.Subnets[id] == nil {
+			zone := slices.MinFunc(m.zones, func(a, b string) int { return used[a] - used[b] })
+			used[zone]++
+			m.Subnets[id] = &lookup.Subnet{ID: id, VPCID: m.vpc, Zone: m.Zone(zone), FreeAddresses: roomySubnet, AssignsIPv6: true, Tags: maps.Clone(tags)}
 		}
-		zone := slices.MinFunc(m.zones, func(a, b string) int { return used[a] - used[b] })
-		used[zone]++
-		m.Subnets[id] = &lookup.Subnet{
-			ID: id, VPCID: m.vpc, Zone: m.Zone(zone), FreeAddresses: roomySubnet, AssignsIPv4: public, AssignsIPv6: true, Tags: maps.Clone(tags),
-		}
+		// The control plane's may be public, which only a later list shows.
 		if public {
+			m.Subnets[id].AssignsIPv4 = true
 			m.RouteTables[id] = &lookup.RouteTable{ID: ec2ID("rtb", "public"), Routes: map[string]string{"0.0.0.0/0": ec2ID("igw", m.vpc)}}
 		}
 	}

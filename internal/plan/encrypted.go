@@ -6,10 +6,11 @@ import (
 	"slices"
 
 	"github.com/keelson/keelson/config"
+	"github.com/keelson/keelson/internal/rules"
 )
 
 // checkVisible refuses a file whose plan turns on a value that only Pulumi can read.
-func checkVisible(loaded *config.Loaded) error {
+func checkVisible(loaded *config.Loaded) config.Findings {
 	stack := loaded.Stack
 	hidden := map[string]bool{
 		"aws:region":      stack.AWS.Region == "" || stack.AWS.Region == config.SecretPlaceholder,
@@ -19,12 +20,16 @@ func checkVisible(loaded *config.Loaded) error {
 	for key, group := range stack.NodeGroups {
 		hidden["nodeGroups."+key+".instanceTypes[0]"] = len(group.InstanceTypes) == 0 || group.InstanceTypes[0] == config.SecretPlaceholder
 	}
-	for _, at := range slices.Sorted(maps.Keys(hidden)) {
-		if hidden[at] && loaded.Unseen(at) {
-			return fmt.Errorf("%s is encrypted or comes from an environment, so only `pulumi preview` can plan %s", at, loaded.File)
+	var findings config.Findings
+	for at, missing := range hidden {
+		if missing && loaded.Unseen(at) {
+			findings = append(findings, config.Finding{
+				Severity: config.SeverityError, Rule: rules.NotChecked, Path: at,
+				Message: "this is encrypted or comes from an environment, and the plan depends on it.", Fix: "run `pulumi preview`, which can read it.",
+			})
 		}
 	}
-	return nil
+	return loaded.Resolve(findings...)
 }
 
 // tellApart gives each encrypted subnet ID and principal a stand-in of its own. They all read as one placeholder,

@@ -48,12 +48,14 @@ type Options struct {
 
 // aboutTheRun are the rules whose findings depend on who deploys, from where, and on what is already running.
 // A file alone cannot trip them.
-var aboutTheRun = []string{rules.CallerNotAdmin, rules.TokenCredentials, rules.EndpointUnreachable, rules.NewGroupVersion, rules.NodeAccessEntry}
+var aboutTheRun = []string{
+	rules.CallerNotAdmin, rules.TokenCredentials, rules.EndpointUnreachable, rules.NewGroupVersion, rules.NodeAccessEntry, rules.AddonTakeover,
+}
 
 // File plans a loaded file against an account that suits it.
 func File(ctx context.Context, loaded *config.Loaded, now time.Time) (*Plan, error) {
-	if err := checkVisible(loaded); err != nil {
-		return nil, err
+	if findings := checkVisible(loaded); len(findings) > 0 {
+		return &Plan{Findings: findings}, ErrRefused
 	}
 	tellApart(&loaded.Stack)
 	account := mockaws.Healthy(loaded.Stack)

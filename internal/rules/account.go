@@ -89,6 +89,14 @@ const (
 	NodeRoll               = "node-roll"
 	NodeGroupRemoved       = "node-group-removed"
 	ReplacementUnfinished  = "replacement-unfinished"
+	NodesCutOff            = "nodes-cut-off"
+	PoolRemoved            = "pool-removed"
+	FargatePodsDeleted     = "fargate-pods-deleted"
+	FargateKubelet         = "fargate-kubelet"
+	AddonRemoved           = "addon-removed"
+	AddonTakeover          = "addon-takeover"
+	AutoModeOff            = "auto-mode-off"
+	EgressAddressReleased  = "egress-address-released"
 )
 
 // Account lists the rules that need an account or a live cluster.
@@ -104,5 +112,6 @@ var Account = []string{
 	VersionSkipped, VersionLowered, LiveNodeSkew, NewGroupVersion, ImageLowered, PinLost, StandardSupportEnding,
 	ClusterRenamed, ClusterDisowned, ClusterRoleChanged, KeyChanged, VPCChanged, ServiceRangeChanged, IPFamilyChanged,
 	ControlPlaneZones, AuthenticationReversed, AutoModeRemoved,
-	NodeReplacement, NodeRoll, NodeGroupRemoved, ReplacementUnfinished,
+	NodeReplacement, NodeRoll, NodeGroupRemoved, ReplacementUnfinished, NodesCutOff,
+	PoolRemoved, FargatePodsDeleted, FargateKubelet, AddonRemoved, AddonTakeover, AutoModeOff, EgressAddressReleased,
 }

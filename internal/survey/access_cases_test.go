@@ -20,6 +20,12 @@ const (
 
 func runAs(arn string) func(*account) { return func(a *account) { a.CallerARN = arn } }
 
+func simulate(assume, list lookup.Decision) func(*account) {
+	return func(a *account) {
+		a.Decisions = map[string]lookup.Decision{"sts:AssumeRole": assume, "eks:ListClusters": list}
+	}
+}
+
 func nodeEntry(kind string) func(*account) {
 	return func(a *account) { a.AccessEntries[iam+"role/nodes"] = kind }
 }
@@ -55,8 +61,12 @@ var accessCases = []ruleCase{
 	},
 	{
 		name: "by policy", rule: rules.CallerNotAdmin, path: "access.deployers", says: "sts:AssumeRole",
-		trip: scene{live: func(a *account) { a.CallerMayAssume = lookup.NotAllowed }, options: up},
-		miss: scene{live: func(a *account) { a.CallerMayAssume = lookup.Undecided }, options: up},
+		trip: scene{live: simulate(lookup.NotAllowed, lookup.Allowed), options: up},
+		miss: scene{live: simulate(lookup.Undecided, lookup.Allowed), options: up},
+	},
+	{
+		name: "a simulator that denies everything", rule: rules.CallerNotAdmin, path: "access.deployers", warning: true, says: "may be wrong",
+		trip: scene{live: simulate(lookup.NotAllowed, lookup.NotAllowed), options: up},
 	},
 	{
 		name: "root", rule: rules.CallerNotAdmin, path: "access.deployers", says: "run as an IAM role",

@@ -9,10 +9,14 @@ import (
 	"strings"
 
 	"github.com/keelson/keelson/config"
+	"github.com/keelson/keelson/internal/catalog"
 	"github.com/keelson/keelson/internal/lookup"
 	"github.com/keelson/keelson/internal/names"
 	"github.com/keelson/keelson/internal/rules"
 )
+
+// preinstalled are what EKS puts in a cluster by default, without making them add-ons.
+var preinstalled = []string{catalog.VPCCNI, catalog.KubeProxy, catalog.CoreDNS}
 
 // addonChoice is an add-on's version, and the minor for which it was chosen.
 type addonChoice struct {
@@ -34,8 +38,8 @@ func (s *survey) settleAddon(name string, addon config.Addon) (addonChoice, bool
 		return addonChoice{}, false
 	}
 	var live *lookup.Addon
+	var err error
 	if s.cluster != nil {
-		var err error
 		if live, err = s.aws.Addon(s.cluster.Name, name); !s.answered(at, addon.Version == "", err) && addon.Version == "" {
 			return addonChoice{}, false
 		}
@@ -44,6 +48,11 @@ func (s *survey) settleAddon(name string, addon config.Addon) (addonChoice, bool
 		s.fail(rules.AddonExists, at, fmt.Sprintf("the cluster already has the add-on %q, and it is not this stack's.", name),
 			"set `enabled: false` to leave it to its owner, or hand it over with `aws eks delete-addon --preserve --cluster-name "+
 				s.cluster.Name+" --addon-name "+name+"`, which leaves its pods running.")
+	}
+	if s.stack.Cluster.Existing && live == nil && err == nil && slices.Contains(preinstalled, name) {
+		s.warn(rules.AddonTakeover, at,
+			"the cluster probably runs "+name+" already, outside EKS's add-ons. Installing the add-on resets the settings that its owner has changed.",
+			"copy those settings into `values` first.")
 	}
 	if !s.versionUsable() || !s.sound(at+".version") {
 		return addonChoice{}, false

@@ -23,7 +23,7 @@ func (s *survey) checkCaller() {
 	}
 	caller, _ := s.aws.Caller()
 	who := parsePrincipal(caller.ARN)
-	reason := s.whyNotAdmin(who)
+	reason, certain := s.whyNotAdmin(who)
 	if reason == "" {
 		return
 	}
@@ -41,30 +41,44 @@ func (s *survey) checkCaller() {
 		message += " A preview does not need it."
 		fix = "nothing, if this identity only previews. Whoever runs `pulumi up` must be in `access.deployers`."
 	}
-	s.failIf(!s.preview, rules.CallerNotAdmin, deployersPath, message, fix)
+	s.failIf(certain && !s.preview, rules.CallerNotAdmin, deployersPath, message, fix)
 }
 
 // whyNotAdmin says why the caller cannot assume the admin role. It is "" if it can, or if there is no telling.
-func (s *survey) whyNotAdmin(who principal) string {
+func (s *survey) whyNotAdmin(who principal) (reason string, certain bool) {
 	if who.kind != "role" && who.kind != "user" {
-		return "only a role or user can assume a role"
+		return "only a role or user can assume a role", true
 	}
 	trustsAccount := len(s.stack.Access.Admins) == 0
 	for _, written := range slices.Concat(s.stack.Access.Admins, s.stack.Access.Deployers) {
 		trusted := parsePrincipal(s.account.IAMARN(written))
 		if trusted.account == who.account && trusted.kind == who.kind && strings.EqualFold(trusted.name, who.name) {
 			// In one account, a trust policy that names a principal needs no policy on the other side.
-			return ""
+			return "", true
 		}
 		trustsAccount = trustsAccount || (trusted.account == who.account && trusted.kind == "root")
 	}
 	if !trustsAccount {
-		return "it is in neither `admins` nor `deployers`"
+		return "it is in neither `admins` nor `deployers`", true
 	}
 	if s.policiesAllowAdmin(who) {
-		return ""
+		return "", true
 	}
-	return "its policies do not allow sts:AssumeRole on that role"
+	if !s.simulatorReliable(who) {
+		return "IAM's simulator says so, though it also denies a call that has just succeeded, and may be wrong", false
+	}
+	return "its policies do not allow sts:AssumeRole on that role", true
+}
+
+// simulatorReliable tries the simulator on a call that the caller has made. Under a service control policy
+// with conditions, it denies everything.
+func (s *survey) simulatorReliable(who principal) bool {
+	if _, err := s.aws.ClusterNames(); err != nil {
+		return false
+	}
+	self, _ := s.readPrincipal(who)
+	decision, err := s.aws.Simulate(self.ARN, "eks:ListClusters")
+	return s.checked(deployersPath, err) && decision == lookup.Allowed
 }
 
 func (s *survey) policiesAllowAdmin(who principal) bool {
@@ -87,7 +101,7 @@ func (s *survey) policiesAllowAdmin(who principal) bool {
 		roles = []string{s.account.IAMARN("role/" + prefix + strings.Repeat("0", 26))}
 	}
 	return slices.ContainsFunc(roles, func(role string) bool {
-		decision, err := s.aws.MayAssume(self.ARN, role)
+		decision, err := s.aws.Simulate(self.ARN, "sts:AssumeRole", role)
 		return !s.checked(deployersPath, err) || decision == lookup.Allowed || decision == lookup.Undecided
 	})
 }

@@ -5,7 +5,6 @@ import (
 	"encoding/base64"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 
 	"github.com/keelson/keelson/config"
@@ -54,9 +53,8 @@ func (s *survey) checkGroupChanges(g *group) {
 		return
 	}
 	found := shapeChanges(g, g.live)
-	moves := !slices.Equal(g.live.SubnetIDs, liveIDs(g.subnets))
 	if g.managed() && g.live.Managed {
-		found.note("subnets", moves)
+		found.note("subnets", !slices.Equal(g.live.SubnetIDs, liveIDs(g.subnets)))
 		found.note("role", s.changesRole(g.at+".roleArn", g.facts.RoleARN, g.live.RoleARN))
 	}
 	nodes := count(g.running, "running node")
@@ -71,7 +69,6 @@ func (s *survey) checkGroupChanges(g *group) {
 	if g.managed() && !s.checkForward(g, running) {
 		return
 	}
-	found.note("subnets", moves && !g.managed())
 	if running.minor != "" && running.minor != string(g.Version) {
 		found = append(found, "version")
 	} else {
@@ -129,11 +126,8 @@ func (s *survey) templateChanges(g *group) changes {
 	found.note("hop limit", live.HopLimit != g.MetadataHopLimit)
 	found.note("monitoring", live.Monitoring != g.Monitoring)
 	found.note("tags", !maps.Equal(live.InstanceTags, spec.Tagging().InstanceTags()))
-	if g.InstanceProfile != "" {
-		found.note("instance profile", live.InstanceProfile != path.Base(g.InstanceProfile))
-	} else if live.InstanceProfile != "" {
-		profile, err := s.aws.InstanceProfile(live.InstanceProfile)
-		found.note("role", s.checked(g.at, err) && profile != nil && s.changesRole(g.at, g.facts.RoleARN, profile.RoleARN))
+	if !g.managed() {
+		found = append(found, s.checkCutOff(g, live)...)
 	}
 
 	text, err := spec.UserData(userdata.Cluster{

@@ -1,8 +1,6 @@
 package survey
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 
 	"github.com/keelson/keelson/config"
@@ -20,8 +18,7 @@ type accessEntry struct {
 // entryRecord is the subject of the record that marks a principal's entry as the stack's.
 // The entry's own tags say so too, but the provider's look-up leaves them out.
 func entryRecord(arn string) string {
-	digest := sha256.Sum256([]byte(arn))
-	return "access-entries/" + hex.EncodeToString(digest[:8])
+	return "access-entries/" + digest(arn)
 }
 
 // liveEntry reads a principal's access entry. It is false if there is no telling.

@@ -105,6 +105,7 @@ func (s *survey) networkFacts() facts.Network {
 	if n.own {
 		settled.Isolated = s.stack.Network.Egress == config.EgressNone
 		together(func() { settled.NATZone = s.settleNATZone(n) }, func() { settled.Endpoints = s.settleEndpoints(n) })
+		s.warnReleasedAddresses(n, settled.NATZone)
 		return settled
 	}
 	settled.VPCID, settled.CIDRs = n.vpc.ID, n.vpc.CIDRs
@@ -138,6 +139,13 @@ func (s *survey) settleExistingVPC() *network {
 				return nil
 			}
 		}
+	}
+	if id == "" && len(wanted.SubnetIDs) > 0 {
+		first := s.readSubnet(item(n.at, 0), wanted.SubnetIDs[0])
+		if first == nil {
+			return nil
+		}
+		id = first.VPCID
 	}
 	var err error
 	if n.vpc, err = s.aws.VPC(id); !s.needed(vpcPath, err) {

@@ -125,7 +125,16 @@ func (s *survey) checkDroppedSubnets(n *network, live []*lookup.Subnet) {
 		if nodes {
 			found = append(found, "a node of Karpenter's")
 		}
-		if len(found) > 0 {
+		// Such a group's nodes stay where they are when its subnets change.
+		for key, candidates := range s.liveGroups() {
+			group, stays := s.stack.NodeGroups[key]
+			if stays && group.Kind == config.SelfManaged && slices.ContainsFunc(candidates, func(g *lookup.Group) bool {
+				return !g.Managed && g.Desired > 0 && slices.Contains(g.SubnetIDs, id)
+			}) {
+				found = append(found, "the self-managed group "+key)
+			}
+		}
+		if found = set(found); len(found) > 0 {
 			s.fail(rules.SubnetInUse, at, fmt.Sprintf("this change deletes %s in %s, which holds %s.", id, one.Zone.Name, words(found)), fix)
 		}
 	})

@@ -2,6 +2,8 @@ package survey
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
 
 	"github.com/keelson/keelson/facts"
 	"github.com/keelson/keelson/internal/names"
@@ -29,4 +31,10 @@ func (s *survey) record(subject, value string) facts.Record {
 func (s *survey) recall(subject string) (string, error) {
 	all, err := s.records()
 	return cmp.Or(all[s.record(subject, "").Name], all[s.recordName(s.owner, subject)]), err
+}
+
+// digest stands for text that is too long for a record, or has characters that its name cannot.
+func digest(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:8])
 }

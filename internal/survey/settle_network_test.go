@@ -10,6 +10,7 @@ import (
 
 	"github.com/keelson/keelson/facts"
 	"github.com/keelson/keelson/internal/lookup"
+	"github.com/keelson/keelson/internal/rules"
 )
 
 // letters gives the zones of private subnets, as in "abc".
@@ -84,6 +85,13 @@ func TestSubnetsAreKeptUntilTheConfigNamesOthers(t *testing.T) {
 
 	widened := scene{deployed: core(`zones: [eu-west-1a]`), stack: core(`zones: [eu-west-1a, eu-west-1c]`)}.run(t)
 	assert.Equal(t, "ac", letters(widened.Facts.NodeGroups["core"].Subnets))
+}
+
+func TestTheVPCFollowsFromItsSubnets(t *testing.T) {
+	const noID = `network: {existing: {subnetIds: [` + subnetA + `, ` + subnetB + `]}}`
+	planned := scene{stack: noID}.run(t)
+	assert.Equal(t, planned.Account.Subnets[subnetA].VPCID, planned.Facts.Network.VPCID)
+	assert.Equal(t, []string{rules.SubnetNotFound}, ruleNames(scene{stack: noID, live: func(a *account) { delete(a.Subnets, subnetA) }}.try(t)))
 }
 
 func TestEndpointsFollowTheFeatures(t *testing.T) {

@@ -47,7 +47,6 @@ func TestAKeptImageNeedsNoParameter(t *testing.T) {
 }
 
 func TestAPoolsImageIsChosenOnce(t *testing.T) {
-	const pool = `karpenter: {pools: {general: {os: al2023}}}`
 	release := func(deployed, stack string) string {
 		return scene{deployed: and(pool, deployed), stack: stack, live: newerImages}.run(t).Facts.PoolReleases["general"]
 	}

@@ -15,19 +15,24 @@ func foreignSubnet(live *lookup.Subnet, public bool) subnet {
 	return subnet{facts.Subnet{ID: live.ID, Zone: live.Zone.Name, Public: public}, live}
 }
 
+// readSubnet reads a subnet that the config names. If that gives nil, the run stops.
+func (s *survey) readSubnet(at, id string) *lookup.Subnet {
+	live, err := s.aws.Subnet(id)
+	if s.needed(at, err) && live == nil {
+		s.stop(rules.SubnetNotFound, at, fmt.Sprintf("there is no subnet %q in this account in %s.", id, s.account.Region), "check the ID and `aws:region`.")
+	}
+	return live
+}
+
 // namedSubnets reads the subnets that the list at a path names.
 func (s *survey) namedSubnets(n *network, at string, ids []string, public bool) ([]subnet, bool) {
 	found := gather(items(at, ids), func(at, id string) (subnet, bool) {
 		if known, ok := n.byID(id); ok && n.own {
 			return known, true
 		}
-		live, err := s.aws.Subnet(id)
-		if !s.needed(at, err) {
-			return subnet{}, false
-		}
+		live := s.readSubnet(at, id)
 		switch {
 		case live == nil:
-			s.stop(rules.SubnetNotFound, at, fmt.Sprintf("there is no subnet %q in this account in %s.", id, s.account.Region), "check the ID and `aws:region`.")
 			return subnet{}, false
 		case n.vpc == nil:
 			s.fail(rules.SubnetVPC, at, fmt.Sprintf("%s is in %s, but the stack makes a VPC of its own.", id, live.VPCID),

@@ -46,7 +46,7 @@ func TestWhatRollsOrReplacesNodes(t *testing.T) {
 		{`capacity: spot, instanceTypes: [m7i.large, m6i.large]`, "capacity", replaces, rolls},
 		{`os: bottlerocket`, "image", replaces, rolls},
 		{`image: {id: ` + ami + `}`, "image", replaces, rolls},
-		{`zones: [eu-west-1a]`, "subnets", replaces, rolls},
+		{`zones: [eu-west-1a]`, "subnets", replaces, nothing},
 		{`image: {release: 1.36.0-20261205}`, "image", rolls, rolls},
 		{`disk: {iops: 4000}`, "disk", rolls, rolls},
 		{`tags: {team: shop}`, "tags", rolls, rolls},
@@ -55,14 +55,14 @@ func TestWhatRollsOrReplacesNodes(t *testing.T) {
 		{`preBootstrap: echo hello`, "user data", rolls, rolls},
 		{`securityGroups: {ids: [` + sg + `]}`, "security groups", rolls, rolls},
 		{`ssh: {keyName: ops, allowFrom: [10.8.0.0/16]}`, "SSH key", rolls, rolls},
-		{`roleArn: "` + iam + `role/nodes"`, "role", replaces, rolls},
+		{`roleArn: "` + iam + `role/nodes"`, "role", replaces, rolls + " " + rules.NodesCutOff},
 		{`labels: {team: shop}`, "user data", nothing, rolls},
 		{`size: {min: 3, max: 9}, update: {maxUnavailable: 2}`, "", nothing, nothing},
 	} {
 		for kind, want := range map[string]string{"managed": c.managed, "self-managed": c.selfManaged} {
 			t.Run(kind+"/"+c.change, func(t *testing.T) {
 				t.Parallel()
-				planned := scene{deployed: core("kind: " + kind), stack: core(c.change)}.run(t)
+				planned := scene{deployed: core("kind: " + kind), stack: core(c.change)}.try(t)
 				require.Equal(t, want, strings.Join(ruleNames(planned), " "), planned.Findings.String())
 				if want != nothing {
 					assert.Regexp(t, "a change of .*"+c.says+".* 2 running nodes", planned.Findings[0].Message)

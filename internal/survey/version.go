@@ -1,6 +1,7 @@
 package survey
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -123,7 +124,7 @@ func (s *survey) checkSkew() {
 	}
 	wanted := string(s.stack.Cluster.Version)
 	for _, live := range groups {
-		running := s.runningImage(live).minor
+		running := cmp.Or(live.Version, s.runningImage(live).minor)
 		if running == "" || live.Leaving || minorOf(running) >= minorOf(s.cluster.Version) {
 			continue
 		}
@@ -132,11 +133,13 @@ func (s *survey) checkSkew() {
 			name = live.Tags[names.TagNodeGroup]
 			fix = fmt.Sprintf("keep %q here, remove the group's own `version` and run `pulumi up`. Then raise the cluster.", s.cluster.Version)
 		}
+		// For a custom AMI, EKS's record need not be the kubelet's version.
+		certain := live.AMIType != customAMIType
 		if !versions.WithinSkew(wanted, running) {
-			s.fail(rules.LiveNodeSkew, versionPath,
+			s.failIf(certain, rules.LiveNodeSkew, versionPath,
 				fmt.Sprintf("the nodes of the group %q run %s, and a kubelet may be at most %d minors behind %s.", name, running, versions.MaxSkew, wanted), fix)
 		} else if live.Managed {
-			s.fail(rules.LiveNodeSkew, versionPath,
+			s.failIf(certain, rules.LiveNodeSkew, versionPath,
 				fmt.Sprintf("the managed group %q runs %s, and EKS upgrades a control plane only when its managed groups match it.", name, running), fix)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/eks"
 	"github.com/aws/aws-sdk-go-v2/service/iam"
 	"github.com/aws/aws-sdk-go-v2/service/kms"
+	"github.com/aws/aws-sdk-go-v2/service/ssm"
 	"github.com/stretchr/testify/assert"
 
 	"github.com/keelson/keelson/sandbox/harness"
@@ -17,7 +18,8 @@ const stackToChange = `
 config:
   aws:region: eu-west-1
   keelson:cluster: {name: shop, version: "1.36", protect: false}
-  keelson:network: {zones: 3, egress: nat-single}
+  keelson:network: {zones: 3}
+  keelson:fargateProfiles: {jobs: {selectors: [{namespace: jobs}]}}
   keelson:autoMode: {nodePools: [system]}
   keelson:access:
     entries:
@@ -84,19 +86,33 @@ func TestRefusalsFromTheLiveCluster(t *testing.T) {
 			"error subnet-in-use network.zones",
 			"warning node-replacement nodeGroups.pinned",
 			"warning node-replacement nodeGroups.core",
-			"warning node-roll nodeGroups.own",
+			"warning fargate-pods-deleted fargateProfiles.jobs",
+			"warning egress-address-released network.zones",
 		)
 	})
 
-	change("what nodes cannot do", func(t *testing.T, s *harness.Stack) {
+	change("what nodes cannot do, and what goes with a switch", func(t *testing.T, s *harness.Stack) {
+		// What a Karpenter pool leaves, which saves this test a control plane to install one in.
+		poolRecord := "/keelson/shop/karpenter/general/release"
 		s.Set("keelson:nodeGroups.core.image.release", "1.36.1-20261103")
 		s.Set("keelson:nodeGroups.pinned.disk.sizeGiB", 80)
-		s.Unset("keelson:nodeGroups.own")
+		s.Set("keelson:nodeGroups.own.roleArn", made(box.Account.NewServiceRole(ctx, "other-nodes", "ec2.amazonaws.com"))(t))
+		s.Set("keelson:autoMode", harness.YAML(`{enabled: false}`))
+		s.Set("keelson:addons.kube-proxy.enabled", false)
+		made(ssm.NewFromConfig(box.AWS()).PutParameter(ctx, &ssm.PutParameterInput{Name: &poolRecord, Type: "String", Value: aws.String("al2023 1.36 1.36.2-20261201")}))(t)
+		defer func() {
+			made(ssm.NewFromConfig(box.AWS()).DeleteParameter(ctx, &ssm.DeleteParameterInput{Name: &poolRecord}))(t)
+		}()
 		result := requireRefusal(t, box, s,
 			"error image-lowered nodeGroups.core.image.release",
 			"error pin-lost nodeGroups.pinned.image.release",
 			"warning node-roll nodeGroups.pinned",
-			"warning node-group-removed nodeGroups.own",
+			"error nodes-cut-off nodeGroups.own.roleArn",
+			"warning node-roll nodeGroups.own",
+			"warning auto-mode-off autoMode.enabled",
+			"warning addon-removed addons.kube-proxy",
+			"warning essential-addon addons.kube-proxy.enabled",
+			"warning pool-removed karpenter.pools.general",
 		)
 		assert.Contains(t, result.Warnings(), "a change of disk rolls the group's 1 running node.")
 	})
@@ -104,12 +120,13 @@ func TestRefusalsFromTheLiveCluster(t *testing.T) {
 	change("back a version, to another family and VPC", func(t *testing.T, s *harness.Stack) {
 		s.Set("keelson:cluster.version", "1.35")
 		s.Set("keelson:cluster.ipFamily", "ipv6")
-		s.Unset("keelson:nodeGroups.pinned.image")
+		s.Unset("keelson:nodeGroups.pinned")
 		s.Set("keelson:network", harness.YAML(`{existing: {subnetTags: {scope: private}, vpcId: `+made(box.Account.NewNetwork(ctx, 2))(t).VPC+`}}`))
 		requireRefusal(t, box, s,
 			"error version-lowered cluster.version",
 			"error ip-family-changed cluster.ipFamily",
 			"error vpc-changed network.existing.vpcId",
+			"warning node-group-removed nodeGroups.pinned",
 		)
 	})
 
@@ -122,7 +139,8 @@ func TestRefusalsFromTheLiveCluster(t *testing.T) {
 		s.Set("keelson:cluster", harness.YAML(`{name: shop, existing: true}`))
 		s.Unset("keelson:network")
 		s.Unset("keelson:autoMode")
-		requireRefusal(t, box, s, "error cluster-disowned cluster.existing")
+		s.Unset("keelson:fargateProfiles")
+		requireRefusal(t, box, s, "error cluster-disowned cluster.existing", "warning fargate-pods-deleted fargateProfiles.jobs")
 	})
 
 	change("a waiver lets one error through", func(t *testing.T, s *harness.Stack) {
@@ -143,10 +161,13 @@ config:
 `+withoutCharts).For(t)
 		requireRefusal(t, box, guest, "error cluster-exists cluster.name")
 
+		made(clusters.DeleteAddon(ctx, &eks.DeleteAddonInput{ClusterName: aws.String("shop"), AddonName: aws.String("kube-proxy"), Preserve: true}))(t)
+		guest.Set("keelson:addons.kube-proxy.enabled", true)
 		guest.Set("keelson:cluster", harness.YAML(`{name: shop, existing: true, version: "1.37"}`))
 		requireRefusal(t, box, guest,
 			"error cluster-unsuited cluster.version",
 			"error addon-exists addons.coredns",
+			"warning addon-takeover addons.kube-proxy",
 			"error access-entry-exists nodeGroups.extra.accessEntry",
 		)
 

@@ -9,6 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/cloudwatchlogs"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	ec2types "github.com/aws/aws-sdk-go-v2/service/ec2/types"
+	"github.com/aws/aws-sdk-go-v2/service/iam"
 	"github.com/aws/aws-sdk-go-v2/service/kms"
 	"github.com/stretchr/testify/assert"
 
@@ -206,7 +207,12 @@ config:
   keelson:nodeGroups: {core: {instanceTypes: [m5.large], size: {min: 2, max: 4}}}
 `)
 	offerOneVersion(box, "1.36", 30)
-	for _, variable := range box.Account.EnvFor(made(box.Account.NewRole(t.Context(), "reader"))(t)) {
+	reader := made(box.Account.NewRole(t.Context(), "reader"))(t)
+	made(iam.NewFromConfig(box.AWS()).PutRolePolicy(t.Context(), &iam.PutRolePolicyInput{
+		RoleName: aws.String("reader"), PolicyName: aws.String("list"),
+		PolicyDocument: aws.String(`{"Version": "2012-10-17", "Statement": [{"Effect": "Allow", "Action": "eks:List*", "Resource": "*"}]}`),
+	}))(t)
+	for _, variable := range box.Account.EnvFor(reader) {
 		name, value, _ := strings.Cut(variable, "=")
 		s.Setenv(name, value)
 	}

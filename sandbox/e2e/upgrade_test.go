@@ -81,8 +81,10 @@ func TestOneUpRaisesTheVersionInASafeOrder(t *testing.T) {
 
 		s.Set("keelson:cluster.version", "1.37")
 		s.Unset("keelson:nodeGroups.core.version")
+		s.Set("keelson:fargateProfiles.jobs", harness.YAML(`{selectors: [{namespace: jobs}]}`))
 		requireRefusal(t, box, s,
 			"error live-node-skew cluster.version",
+			"warning fargate-kubelet cluster.version",
 			"warning replacement-unfinished nodeGroups.core",
 			"warning node-roll nodeGroups.core",
 			"warning node-roll nodeGroups.own",
