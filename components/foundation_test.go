@@ -115,6 +115,8 @@ func TestSwitchingAutoModeOffKeepsItsNodeRole(t *testing.T) {
 	for _, path := range []string{"computeConfig", "storageConfig.blockStorage", "kubernetesNetworkConfig.elasticLoadBalancing"} {
 		assert.Equal(t, map[string]any{"enabled": false}, cluster.Input(path), path)
 	}
-	assert.Equal(t, []string{"computeConfig.nodeRoleArn"}, cluster.IgnoreChanges)
+	assert.ElementsMatch(t, []string{
+		"computeConfig.nodeRoleArn", "accessConfig.bootstrapClusterCreatorAdminPermissions", "bootstrapSelfManagedAddons",
+	}, cluster.IgnoreChanges)
 	plantest.One(t, off, typeRole, "auto-mode")
 }

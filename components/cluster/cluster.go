@@ -134,5 +134,7 @@ func (args *Args) inputs(apiGroupID pulumi.StringOutput) (*eks.ClusterArgs, []st
 		ZonalShiftConfig:       eks.ClusterZonalShiftConfigArgs{Enabled: pulumi.Bool(settings.ZonalShift)},
 		Tags:                   args.Scope.WithTags(args.Tags).TagInputs(),
 	}
-	return inputs, args.AutoMode.apply(inputs, addresses)
+	// EKS does not report the bootstrap flags, so for a cluster that is imported the provider guesses them.
+	bootstrapFlags := []string{"accessConfig.bootstrapClusterCreatorAdminPermissions", "bootstrapSelfManagedAddons"}
+	return inputs, append(bootstrapFlags, args.AutoMode.apply(inputs, addresses)...)
 }
