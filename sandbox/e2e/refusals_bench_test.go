@@ -12,8 +12,8 @@ import (
 	"github.com/keelson/keelson/sandbox/harness"
 )
 
-// BenchmarkLookupWaiting reports what 100 ms on each call to AWS adds to a preview's look-ups, with 3 and with 30
-// live groups. Half of the groups are self-managed, and each has an instance type of its own.
+// BenchmarkLookupWaiting reports how long a preview's look-ups take for 3 and for 30 live groups, without and with
+// 100 ms on each call to AWS. Half of the groups are self-managed, and each has an instance type of its own.
 func BenchmarkLookupWaiting(b *testing.B) {
 	for b.Loop() {
 		for _, groups := range []int{3, 30} {
@@ -28,10 +28,9 @@ func BenchmarkLookupWaiting(b *testing.B) {
 			s.Up()
 			// An error that changes no look-up ends the preview after them, so that no resource's calls are counted.
 			s.Set("keelson:access.authenticationMode", "api-and-config-map")
-			quick := lookupSpan(b, box, s)
+			b.ReportMetric(lookupSpan(b, box, s).Seconds(), fmt.Sprintf("s-undelayed/%d-groups", groups))
 			box.Account.Inject(cloud.Fault{Delay: 100 * time.Millisecond})
-			b.ReportMetric(quick.Seconds(), fmt.Sprintf("s-undelayed/%d-groups", groups))
-			b.ReportMetric((lookupSpan(b, box, s) - quick).Seconds(), fmt.Sprintf("s-waiting/%d-groups", groups))
+			b.ReportMetric(lookupSpan(b, box, s).Seconds(), fmt.Sprintf("s-delayed/%d-groups", groups))
 		}
 	}
 }
