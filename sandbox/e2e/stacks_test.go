@@ -124,8 +124,10 @@ func deployShipped(t *testing.T, want shippedStack) *deployment {
 	s := box.StackFile(want.name, "Pulumi."+want.name+".yaml")
 
 	preview := s.Preview()
+	assertCallsAreDocumented(t, box, "preview")
 	require.Empty(t, box.Inventory(), "a preview makes nothing")
 	up := s.Up()
+	assertCallsAreDocumented(t, box, "preview", "up")
 	assert.Equal(t, up.Summary(), preview.Summary(), "the first preview lists all that up creates")
 
 	d := &deployment{
@@ -147,9 +149,11 @@ func deployShipped(t *testing.T, want shippedStack) *deployment {
 
 	t.Run("later previews are empty", func(t *testing.T) {
 		s := s.For(t)
+		box.Account.ResetCalls()
 		s.RequireNoChanges()
 		s.Refresh()
 		s.RequireNoChanges()
+		assertCallsAreDocumented(t, box, "preview")
 	})
 	t.Run("a preview needs no route to Kubernetes", func(t *testing.T) {
 		s := s.For(t)
@@ -170,7 +174,9 @@ func deployShipped(t *testing.T, want shippedStack) *deployment {
 }
 
 func (d *deployment) destroy(t *testing.T) {
+	d.box.Account.ResetCalls()
 	d.stack.Destroy()
+	assertCallsAreDocumented(t, d.box, "preview", "up")
 	d.box.RequireNothingLeft()
 	assert.Empty(t, d.stack.State())
 
