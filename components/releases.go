@@ -118,6 +118,7 @@ func (b *builder) chart(args charts.Args) (pulumi.Resource, error) {
 	builtIn := charts.BuiltInArgs{
 		Args: args, Scope: platform.Scope, Cluster: platform.Cluster, KubernetesVersion: b.stack.Cluster.Version,
 		VPCID: platform.Network.VPCID, Isolated: b.facts.Network.Isolated, OIDCProviderARN: platform.OIDCProviderARN,
+		OnFargate: b.stack.ChartOnFargate(args.Name),
 	}
 	if args.Name != catalog.Karpenter {
 		return charts.NewBuiltIn(b.ctx, name, &builtIn, b.parent())
@@ -128,7 +129,7 @@ func (b *builder) chart(args charts.Args) (pulumi.Resource, error) {
 func (b *builder) karpenter(name string, builtIn charts.BuiltInArgs) (pulumi.Resource, error) {
 	platform, existing := b.platform, b.stack.Cluster.Existing
 	// Each of Karpenter's replicas needs a node of its own. Fargate gives every pod one.
-	if !existing && !b.stack.ChartOnFargate(catalog.Karpenter) && b.systemNodes() < 2 {
+	if !existing && !builtIn.OnFargate && b.systemNodes() < 2 {
 		builtIn.Defaults = map[string]any{"replicas": 1}
 	}
 	made, err := karpenter.New(b.ctx, name, &karpenter.Args{

@@ -10,6 +10,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/keelson/keelson/components/cluster"
+	"github.com/keelson/keelson/components/iam"
 	"github.com/keelson/keelson/components/identity"
 	"github.com/keelson/keelson/components/internal/input"
 	"github.com/keelson/keelson/components/internal/values"
@@ -20,8 +21,9 @@ import (
 
 // Args describes an add-on.
 type Args struct {
-	Scope   scope.Scope
-	Cluster *cluster.Cluster
+	Scope             scope.Scope
+	Cluster           *cluster.Cluster
+	KubernetesVersion config.Version
 	// Name is the add-on's name in EKS.
 	Name    string
 	Config  config.Addon
@@ -30,7 +32,7 @@ type Args struct {
 	Tags map[string]string
 	// Secret keeps the add-on's values secret in the state.
 	Secret bool
-	// Preserve leaves its software running when the add-on is removed.
+	// Preserve leaves its software running, with its role, when the add-on is removed.
 	Preserve bool
 	// OnFargate is true when a Fargate profile selects its pods.
 	OnFargate bool
@@ -74,10 +76,7 @@ func New(ctx *pulumi.Context, name string, args *Args, opts ...pulumi.ResourceOp
 	}
 	after := slices.Clone(args.After)
 	if len(policies.ARNs)+len(policies.Inline) > 0 {
-		role, err := identity.New(ctx, name+"/"+args.Config.Namespace+"/"+args.Config.ServiceAccount, &identity.Args{
-			Scope: args.Scope, Cluster: args.Cluster, Namespace: args.Config.Namespace, ServiceAccount: args.Config.ServiceAccount,
-			Via: args.Config.Via, OIDCProviderARN: args.OIDCProviderARN, Policies: policies,
-		}, pulumi.Parent(addon))
+		role, err := args.identity(ctx, name, policies, addon)
 		if err != nil {
 			return nil, err
 		}
@@ -91,6 +90,21 @@ func New(ctx *pulumi.Context, name string, args *Args, opts ...pulumi.ResourceOp
 		return nil, err
 	}
 	return addon, ctx.RegisterResourceOutputs(addon, pulumi.Map{})
+}
+
+func (args *Args) identity(ctx *pulumi.Context, name string, policies iam.Policies, parent *Addon) (*identity.Identity, error) {
+	settings := args.Config
+	name += "/" + settings.Namespace + "/" + settings.ServiceAccount
+	opts := []pulumi.ResourceOption{pulumi.Parent(parent)}
+	if args.Preserve {
+		// A kept association goes on being used, so a change of `via` must leave it a role that trusts it.
+		name += "/" + string(settings.Via)
+		opts = append(opts, pulumi.RetainOnDelete(true)) // its children inherit this
+	}
+	return identity.New(ctx, name, &identity.Args{
+		Scope: args.Scope, Cluster: args.Cluster, Namespace: settings.Namespace, ServiceAccount: settings.ServiceAccount,
+		Via: settings.Via, OIDCProviderARN: args.OIDCProviderARN, Policies: policies,
+	}, opts...)
 }
 
 // configuration sends an empty document too, as the provider keeps the old values when none is sent.

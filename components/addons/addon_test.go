@@ -41,6 +41,18 @@ func TestTheCNIHasItsOwnRole(t *testing.T) {
 	assert.True(t, p.Waits(cni, plantest.One(t, p, associationType, "aws-node")))
 }
 
+func TestAnExistingClusterKeepsItsCNIAndTheRoleOfIt(t *testing.T) {
+	for stack, kept := range map[string]bool{
+		withNodes: false,
+		`config: {"aws:region": eu-west-1, "keelson:cluster": {name: legacy, existing: true},
+  "keelson:addons": {vpc-cni: {}, eks-pod-identity-agent: {}}}`: true,
+	} {
+		p := plantest.Run(t, stack)
+		assert.Equal(t, kept, plantest.One(t, p, addonType, "vpc-cni").Input("preserve"))
+		assert.Equal(t, kept, plantest.One(t, p, "keelson:identity:Identity", "aws-node").RetainOnDelete)
+	}
+}
+
 func TestValues(t *testing.T) {
 	tests := []struct{ name, config, addon, want string }{
 		{"tags reach the CNI's interfaces", "keelson:tags: {team: a}", "vpc-cni",
@@ -49,7 +61,7 @@ func TestValues(t *testing.T) {
 			"vpc-cni", `{"env": {"ENABLE_PREFIX_DELEGATION": "true"}}`},
 		{"none are sent as empty, to clear the last ones", "", "coredns", `{}`},
 		{"CoreDNS on Fargate", "keelson:fargateProfiles: {dns: {selectors: [{namespace: kube-system, labels: {k8s-app: kube-dns}}]}}",
-			"coredns", `{"computeType": "Fargate"}`},
+			"coredns", `{"computeType": "Fargate", "podAnnotations": {"keelson/kubernetes-version": "1.36"}}`},
 		{"tags reach volumes", "keelson:addons: {aws-ebs-csi-driver: {values: {controller: {replicaCount: 1}}}}", "aws-ebs-csi-driver",
 			`{"controller": {"replicaCount": 1, "extraVolumeTags": {"keelson/cluster": "shop"}}}`},
 		{"zone filters join a list of flags", "keelson:addons: {external-dns: {hostedZoneIds: [Z2B, Z1A], values: {extraArgs: [--dry-run]}}}", "external-dns",

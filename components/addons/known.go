@@ -30,6 +30,7 @@ func (args *Args) values() (values.Map, error) {
 		ours["env"] = env
 	case catalog.CoreDNS:
 		if args.OnFargate {
+			ours = values.RestartOnUpgrade(args.KubernetesVersion)
 			ours["computeType"] = "Fargate"
 		}
 	case catalog.EBSCSI:

@@ -27,6 +27,8 @@ type BuiltInArgs struct {
 	Cluster           *cluster.Cluster
 	KubernetesVersion config.Version
 	VPCID             pulumi.StringInput
+	// OnFargate is true when a Fargate profile selects its pods.
+	OnFargate bool
 	// Isolated is true when pods reach AWS only through VPC endpoints.
 	Isolated bool
 	// OIDCProviderARN is the cluster's IAM OIDC provider. IRSA needs it.
@@ -115,6 +117,9 @@ func (args *BuiltInArgs) commonValues(known catalog.Chart, r recipe) values.Map 
 		values.Map{known.ReplicasKey: known.Replicas, "tolerations": tolerations},
 		values.At(values.Map{"name": known.ServiceAccount}, r.accountPath...),
 	)
+	if args.OnFargate {
+		common = values.Merge(common, values.RestartOnUpgrade(args.KubernetesVersion))
+	}
 	if args.Mirror.Images == "" {
 		return common
 	}

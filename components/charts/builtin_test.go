@@ -91,6 +91,9 @@ func TestAChartOnFargateGetsIRSA(t *testing.T) {
 `)
 	assert.Contains(t, release(t, p, "cluster-autoscaler").Input("values.rbac.serviceAccount.annotations"), "eks.amazonaws.com/role-arn")
 	assert.Nil(t, release(t, p, "aws-load-balancer-controller").Input("values.serviceAccount.annotations"))
+	assert.Equal(t, map[string]any{"keelson/credentials": "irsa", "keelson/kubernetes-version": "1.36"},
+		release(t, p, "cluster-autoscaler").Input("values.podAnnotations"), "an upgrade restarts it on the new kubelet")
+	assert.NotContains(t, release(t, p, "aws-load-balancer-controller").Input("values.podAnnotations"), "keelson/kubernetes-version")
 	var associated []any
 	for _, association := range p.OfType("aws:eks/podIdentityAssociation:PodIdentityAssociation") {
 		associated = append(associated, association.Input("serviceAccount"))
