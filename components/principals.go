@@ -11,6 +11,7 @@ import (
 	"github.com/keelson/keelson/components/identity"
 	"github.com/keelson/keelson/components/internal/input"
 	"github.com/keelson/keelson/config"
+	"github.com/keelson/keelson/internal/catalog"
 	"github.com/keelson/keelson/internal/kubeconfig"
 	"github.com/keelson/keelson/internal/names"
 	"github.com/keelson/keelson/internal/policy"
@@ -125,7 +126,11 @@ func (b *builder) oidcProvider() error {
 		b.platform.OIDCProviderARN = pulumi.String(existing.OIDCProviderARN)
 		return nil
 	}
-	provider, err := identity.NewOIDCProvider(b.ctx, b.name, &identity.OIDCProviderArgs{Scope: b.platform.Scope, Cluster: b.platform.Cluster}, b.parent())
+	// An existing cluster's CNI outlives the stack with its role, which is no use without the provider.
+	cni := b.stack.Addons[catalog.VPCCNI]
+	retain := b.stack.Cluster.Existing && config.On(cni.Enabled) && cni.Via == config.IRSA
+	provider, err := identity.NewOIDCProvider(b.ctx, b.name, &identity.OIDCProviderArgs{Scope: b.platform.Scope, Cluster: b.platform.Cluster},
+		b.parent(), pulumi.RetainOnDelete(retain))
 	if err != nil {
 		return err
 	}

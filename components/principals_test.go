@@ -11,6 +11,8 @@ import (
 	"github.com/keelson/keelson/internal/plan/plantest"
 )
 
+const typeProvider = "aws:iam/openIdConnectProvider:OpenIdConnectProvider"
+
 type trustStatement struct {
 	Principal map[string]any
 	Condition map[string]map[string]string
@@ -67,7 +69,6 @@ func TestTrustIsNarrowedToThisCluster(t *testing.T) {
 }
 
 func TestTheOIDCProviderIsMadeOnlyForIRSA(t *testing.T) {
-	const typeProvider = "aws:iam/openIdConnectProvider:OpenIdConnectProvider"
 	assert.Empty(t, plantest.RunFile(t, prodStack).OfType(typeProvider))
 	assert.Len(t, plantest.Run(t, stackWith(manyRoles)).OfType(typeProvider), 1)
 }
@@ -95,4 +96,18 @@ func TestAServiceAccountIsMadeBeforeTheChartsOfItsNamespace(t *testing.T) {
 		"annotations": map[string]any{"c": "d", "eks.amazonaws.com/role-arn": p.Outputs["identityRoleArns"].(map[string]string)["app"]},
 	}, account.Input("values.objects.ServiceAccount.app.metadata"))
 	assert.True(t, p.Waits(plantest.One(t, p, typeRelease, "store"), account))
+}
+
+func TestTheOIDCProviderStaysOnlyWithAnExistingClustersCNI(t *testing.T) {
+	for via, retained := range map[string]bool{"irsa": true, "pod-identity": false} {
+		p := plantest.Run(t, `
+config:
+  aws:region: eu-west-1
+  keelson:cluster: {name: legacy, existing: true}
+  keelson:addons: {vpc-cni: {via: `+via+`}}
+  keelson:identities:
+    app: {namespace: shop, serviceAccount: app, via: irsa}`)
+		// The engine hands the option down from the component.
+		assert.Equal(t, retained, plantest.One(t, p, "keelson:identity:OIDCProvider", "").RetainOnDelete, via)
+	}
 }
