@@ -40,7 +40,7 @@ bench: tools ## Print every benchmark's figures
 	go test -v -run '^$$' -bench . -benchtime 1x ./...
 	$(e2e) -v -run '^$$' -bench . -benchtime 1x ./...
 
-lint: ## Run gofmt, go vet, golangci-lint and actionlint
+lint: ## Run gofmt, go vet, golangci-lint and the script linters
 	@.ci/lint
 
 dist: ## Build the keelson command's archives and checksums in dist/

@@ -138,7 +138,6 @@ type Resource struct {
 	Custom, Protect       bool
 	Inputs, Outputs       map[string]any
 	Dependencies          []string
-	InitErrors            []string
 }
 
 // State reads the stack's resources as they are stored, so secrets are encrypted.

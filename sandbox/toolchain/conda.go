@@ -17,9 +17,9 @@ func (t *Toolchain) servers(ctx context.Context) (string, error) {
 		"etcd=3.4.16", "kubernetes-server=1.34.3", "kubernetes-client=1.34.3", "kubernetes-helm=4.2.0")
 }
 
-// Linters returns the folder that holds golangci-lint, actionlint and shellcheck.
+// Linters returns the folder that holds golangci-lint, actionlint, shellcheck and ruff.
 func (t *Toolchain) Linters(ctx context.Context) (string, error) {
-	dir, err := t.conda(ctx, "linters", "under a minute", "golangci-lint=2.12.2", "actionlint", "shellcheck")
+	dir, err := t.conda(ctx, "linters", "under a minute", "golangci-lint=2.12.2", "actionlint", "shellcheck", "ruff")
 	return filepath.Join(dir, "bin"), err
 }
 

@@ -79,12 +79,6 @@ func (c Controls) SetInsights(insights ...Insight) {
 	c.cluster.insights = insights
 }
 
-// SetStatus sets the status that the cluster reports.
-func (c Controls) SetStatus(status string) {
-	defer c.lock()()
-	c.cluster.Status = status
-}
-
 // SetGroupHealth sets a managed group's status and its one health issue; an empty code means none.
 func (c Controls) SetGroupHealth(name, status, code, message string) error {
 	defer c.lock()()

@@ -86,7 +86,6 @@ func (c *ControlPlane) Delete(ctx context.Context, path string) error {
 type Metadata struct {
 	Name, Namespace, UID string
 	Labels, Annotations  map[string]string
-	DeletionTimestamp    string
 	OwnerReferences      []struct{ Kind, Name string }
 }
 

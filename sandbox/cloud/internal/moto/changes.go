@@ -19,7 +19,6 @@ type Network struct {
 	VPC                           string
 	Zones                         []string
 	PrivateSubnets, PublicSubnets []string
-	PrivateRouteTable             string
 }
 
 // AddNetwork makes a network over the region's first zones.

@@ -9,7 +9,6 @@ type Subnet struct {
 	VPCHasDNS             bool
 	FreeAddresses         int
 	HasIPv6, AssignsIPv6  bool
-	MapsPublicIP          bool
 	// DefaultRoute is "nat", "internet", "other" or empty.
 	DefaultRoute string
 	// Endpoints are the services, such as "ecr.api", that the subnet reaches through VPC endpoints.

@@ -35,7 +35,6 @@ def describe_subnet(ec2, subnet):
         "FreeAddresses": int(subnet.available_ip_address_count),
         "HasIPv6": bool(subnet.ipv6_cidr_block_associations),
         "AssignsIPv6": bool(subnet.assign_ipv6_address_on_creation),
-        "MapsPublicIP": bool(subnet.map_public_ip_on_launch),
         "DefaultRoute": default_route(ec2, subnet),
         "Endpoints": [services.get(e.service_name) for e in live_endpoints(ec2, vpc.id) if endpoint_serves(ec2, e, subnet)],
     }

@@ -39,12 +39,12 @@ def add_network(scope, zones):
             subnet.add_tags({"scope": scope_tag})
             subnet.map_public_ip_on_launch = scope_tag == "public"
             ec2.associate_route_table(table.id, subnet_id=subnet.id)
-        return table.id, [subnet.id for subnet in made]
+        return [subnet.id for subnet in made]
 
-    _, public = tier("public", lambda i: f"10.0.{i}.0/24", gateway_id=gateway.id)
+    public = tier("public", lambda i: f"10.0.{i}.0/24", gateway_id=gateway.id)
     nat = ec2.create_nat_gateway(public[0], ec2.allocate_address("vpc").allocation_id)
-    table, private = tier("private", lambda i: f"10.0.{16 * (i + 1)}.0/20", nat_gateway_id=nat.id)
-    return {"VPC": vpc.id, "Zones": names, "PublicSubnets": public, "PrivateSubnets": private, "PrivateRouteTable": table}
+    private = tier("private", lambda i: f"10.0.{16 * (i + 1)}.0/20", nat_gateway_id=nat.id)
+    return {"VPC": vpc.id, "Zones": names, "PublicSubnets": public, "PrivateSubnets": private}
 
 
 EXPORTS = [add_network, add_role, add_user, open_account]
