@@ -64,12 +64,15 @@ func newKubeconfigCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		text, err := kubeconfig.New(options).YAML()
+		// Only the context takes the user's name for it: a cluster or user of that name may serve their other contexts.
+		file, name := kubeconfig.New(options), cmp.Or(f.context, options.Context)
+		file.Contexts[0].Name, file.CurrentContext = name, name
+		text, err := file.YAML()
 		if err != nil {
 			return err
 		}
 		if f.merge {
-			return f.mergeIn(command, options.Context, text)
+			return f.mergeIn(command, name, text)
 		}
 		_, err = io.WriteString(command.OutOrStdout(), text)
 		return err
@@ -112,7 +115,11 @@ func (f *kubeconfigFlags) describe(ctx context.Context, target *target) (kubecon
 	}
 	// Clusters of one name in two accounts or regions must not take each other's entries.
 	place, _ := arn.Parse(aws.ToString(cluster.Arn))
-	options.Context = cmp.Or(f.context, fmt.Sprintf("%s@%s.%s.%s", who, target.cluster, options.Region, place.AccountID))
+	options.Context = fmt.Sprintf("%s@%s.%s.%s", who, target.cluster, options.Region, place.AccountID)
+	if f.context != "" {
+		// Two contexts for one role may differ in profile or token command.
+		options.Context = f.context + "." + options.Context
+	}
 	return options, nil
 }
 
