@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"os"
+	"path/filepath"
 	"sync/atomic"
 	"testing"
 
@@ -76,4 +78,23 @@ func TestEachKeepsOrderAndDropsWhatHasGone(t *testing.T) {
 
 	_, err = awsapi.Each(t.Context(), []string{"a", "AccessDenied"}, describe)
 	assert.True(t, awsapi.IsDenied(err))
+}
+
+func TestAProfilesRoleLastsAnHourUnlessItSaysOtherwise(t *testing.T) {
+	var seconds atomic.Value
+	awstest.Serve(t, func(w http.ResponseWriter, r *http.Request) {
+		seconds.Store(r.FormValue("DurationSeconds"))
+		awstest.Refuse(w, http.StatusForbidden, "AccessDenied")
+	})
+	const role = "role_arn = arn:aws:iam::111122223333:role/admin\ncredential_source = Environment\n"
+	profiles := filepath.Join(t.TempDir(), "config")
+	require.NoError(t, os.WriteFile(profiles, []byte("[profile plain]\n"+role+"[profile long]\n"+role+"duration_seconds = 7200\n"), 0o600))
+	t.Setenv("AWS_CONFIG_FILE", profiles)
+	for profile, want := range map[string]string{"plain": "3600", "long": "7200"} {
+		cfg, err := awsapi.Connect(t.Context(), awsapi.Options{Profile: profile})
+		require.NoError(t, err)
+		_, err = cfg.Credentials.Retrieve(t.Context())
+		require.Error(t, err)
+		assert.Equal(t, want, seconds.Load(), profile)
+	}
 }

@@ -2,6 +2,7 @@
 package awsapi
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,6 +25,8 @@ const (
 	otherAttempts     = 4
 	firstBackoff      = 100 * time.Millisecond
 	longestBackoff    = 5 * time.Second
+	// profileSession is the AWS CLI's. The SDK's 15 minutes would ask for an MFA code again in the middle of a long command.
+	profileSession = time.Hour
 )
 
 // ErrNoRegion means that neither the options nor the environment name a region.
@@ -53,6 +56,7 @@ func Connect(ctx context.Context, options Options) (aws.Config, error) {
 		config.WithRetryer(newRetryer),
 		config.WithAssumeRoleCredentialOptions(func(o *stscreds.AssumeRoleOptions) {
 			o.TokenProvider = options.AskMFACode
+			o.Duration = cmp.Or(o.Duration, profileSession)
 		}),
 	)
 	if err != nil {

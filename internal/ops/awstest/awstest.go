@@ -33,6 +33,8 @@ func Serve(t *testing.T, handler http.HandlerFunc) aws.Config {
 	for name, value := range map[string]string{
 		"AWS_ENDPOINT_URL": server.URL, "AWS_REGION": Region, "AWS_ACCESS_KEY_ID": "AKIATEST", "AWS_SECRET_ACCESS_KEY": "secret",
 		"AWS_EC2_METADATA_DISABLED": "true", "AWS_CONFIG_FILE": missing, "AWS_SHARED_CREDENTIALS_FILE": missing,
+		// The SDK assumes a profile's role with a client that does not see AWS_ENDPOINT_URL.
+		"AWS_ENDPOINT_URL_STS": server.URL,
 	} {
 		t.Setenv(name, value)
 	}

@@ -57,6 +57,10 @@ func Run(ctx context.Context, options Options, command *exec.Cmd) (int, error) {
 		instances: ec2.NewFromConfig(options.AWS), manager: ssm.NewFromConfig(options.AWS),
 	}
 	// Bad credentials should stop the run now, not when the charts are reached a quarter of an hour later.
+	// They are fetched outside the look-up's timeout, since a person may have to type an MFA code for them.
+	if _, err := options.AWS.Credentials.Retrieve(ctx); err != nil {
+		return statusNoTunnel, fmt.Errorf("get AWS credentials: %w", err)
+	}
 	switch known, err := t.recogniser.lookUp(ctx); {
 	case err != nil:
 		return statusNoTunnel, err
