@@ -26,7 +26,7 @@ const (
 	ruleInsight = "upgrade-insight"
 	ruleEdit    = "upgrade-edit"
 
-	// addressesToUpgrade is what EKS may need in a subnet for the new control plane's interfaces.
+	// addressesToUpgrade is what EKS may need, in all its subnets together, for the new control plane's interfaces.
 	addressesToUpgrade = 5
 )
 
@@ -126,15 +126,27 @@ func (p *planner) checkAddresses(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("describe the control plane's subnets: %w", err)
 	}
+	p.judgeAddresses(ids, subnets)
+	return nil
+}
+
+func (p *planner) judgeAddresses(ids []string, subnets []ec2types.Subnet) {
 	const fix = "give the control plane other subnets in the same zones with `cluster.subnetIds`"
+	var total int32
+	var counts []string
 	for _, id := range ids {
 		at := slices.IndexFunc(subnets, func(subnet ec2types.Subnet) bool { return aws.ToString(subnet.SubnetId) == id })
 		if at < 0 {
 			p.block(rules.SubnetAddresses, "cluster.subnetIds", "the control plane's subnet "+id+" no longer exists.", fix+".")
-		} else if free := aws.ToInt32(subnets[at].AvailableIpAddressCount); free < addressesToUpgrade {
-			p.block(rules.SubnetAddresses, "cluster.subnetIds", fmt.Sprintf("subnet %s has %d free addresses, and an upgrade needs %d.",
-				id, free, addressesToUpgrade), "free some, or "+fix+".")
+			continue
 		}
+		free := aws.ToInt32(subnets[at].AvailableIpAddressCount)
+		total += free
+		counts = append(counts, fmt.Sprintf("subnet %s has %d free addresses", id, free))
 	}
-	return nil
+	// The preview reports this at cluster.version too, so one waiver serves both.
+	if len(counts) > 0 && total < addressesToUpgrade {
+		p.block(rules.SubnetAddresses, "cluster.version",
+			fmt.Sprintf("%s, and an upgrade needs up to %d in all.", strings.Join(counts, ", "), addressesToUpgrade), "free some, or "+fix+".")
+	}
 }
