@@ -18,10 +18,10 @@ import (
 	"google.golang.org/protobuf/types/known/emptypb"
 )
 
-// The relay sits between the bridge and the Terraform provider. The bridge asks for the schema of all
-// 2,000 types at each start, which costs several seconds; the relay answers with a stored one that holds
-// only the types in use. The bridge insists on starting its provider, so it is given a launcher that
-// prints the relay's address.
+// The relay sits between the bridge and the Terraform provider. At each start the bridge asks for the
+// schema of every type; the relay answers with a stored one that holds only the types in use. It also
+// rescues the state of a half-made resource. The bridge insists on starting its provider, so it is given
+// a launcher that prints the relay's address.
 const (
 	handshakeVariable = "SANDBOX_TERRAFORM_HANDSHAKE"
 	launcher          = "#!/bin/sh\necho \"$" + handshakeVariable + "\"\nexec cat\n"
