@@ -26,7 +26,9 @@ func list[V any](entries *map[string]V, name string) {
 	if *entries == nil {
 		*entries = map[string]V{}
 	}
-	(*entries)[name] = (*entries)[name]
+	if _, listed := (*entries)[name]; !listed {
+		(*entries)[name] = *new(V)
+	}
 }
 
 func (s *Stack) defaultAddons() {

@@ -107,7 +107,7 @@ func TestRunStackConfigReadsItsNamespaceInAnyProject(t *testing.T) {
 
 func TestRunStackConfigSeesAMisspeltSection(t *testing.T) {
 	values := stackConfig()
-	values["keelson:netwrok"] = `{"zones": 2}`
+	values["keelson:netwerk"] = `{"zones": 2}`
 	text, err := json.Marshal(values)
 	require.NoError(t, err)
 	t.Setenv(pulumi.EnvConfig, string(text))

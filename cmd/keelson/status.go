@@ -46,6 +46,9 @@ func newStatusCommand() *cobra.Command {
 		}
 		if report == nil && err == nil {
 			progressOf(command)(fmt.Sprintf("there is no cluster %s in %s", target.cluster, target.aws.Region))
+			return show(command, format, struct {
+				Cluster *status.Cluster `json:"cluster"`
+			}{}, func(*textPage) {})
 		}
 		if report == nil {
 			return err

@@ -24,7 +24,7 @@ func inProjectFolder(t *testing.T) {
 		"Pulumi.yaml":          "name: shop\nruntime: go\n",
 		"Pulumi.dev.yaml":      "config:\n  aws:region: us-west-2\n",
 		"Pulumi.named.yaml":    "config:\n  aws:region: us-west-2\n  keelson:cluster: {name: till}\n",
-		"Pulumi.typo.yaml":     "config:\n  keelson:cluster: {nmae: till}\n",
+		"Pulumi.typo.yaml":     "config:\n  keelson:cluster: {naame: till}\n",
 		"Pulumi.imported.yaml": "environment: [aws]\n",
 		"profiles":             "[default]\n[profile ops]\n[sso-session corp]\n",
 	} {
@@ -53,7 +53,7 @@ func TestDayTwoFlags(t *testing.T) {
 		{"status --cluster till --wait soon", 2, "use one of ready, deleted"},
 		{"status --cluster till --wait ready --timeout 0s", 2, "above zero"},
 		{"status --cluster till --timeout 5m", 2, "goes with --wait"},
-		{"sweep --stack typo", 2, "nmae"},
+		{"sweep --stack typo", 2, "naame"},
 		{"sweep --stack imported", 2, "give --cluster too"},
 		{"sweep --stack dev --cluster till", 2, "give one or the other"},
 		{"sweep --stack dev --region us-east-1", 2, "give one or the other"},

@@ -27,9 +27,9 @@ func TestPoolsAreRemovedBeforeAllThatTheirNodesNeed(t *testing.T) {
 	p := plantest.Run(t, withNodes+onePool)
 	pools := plantest.One(t, p, releaseType, "pools")
 	needed := regexp.MustCompile(`^aws:ec2/(route:|natGateway)|^aws:eks/(nodeGroup|addon)`)
+	ours := regexp.MustCompile(`keelson:karpenter:Karpenter.*\$(aws|kubernetes):`)
 	for _, resource := range p.Resources {
-		ours, _ := regexp.MatchString(`keelson:karpenter:Karpenter.*\$(aws|kubernetes):`, resource.URN)
-		if (ours || needed.MatchString(resource.Type)) && resource.URN != pools.URN && resource.Type != "aws:cloudwatch/eventTarget:EventTarget" {
+		if (ours.MatchString(resource.URN) || needed.MatchString(resource.Type)) && resource.URN != pools.URN && resource.Type != "aws:cloudwatch/eventTarget:EventTarget" {
 			assert.True(t, p.Waits(pools, resource), resource.URN)
 		}
 	}

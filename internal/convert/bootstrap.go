@@ -77,10 +77,10 @@ func (c *converter) bootstrap(group *node, to *slot) {
 // kubeletConfig carries KubeletConfiguration fields, two of which have keys of their own.
 func kubeletConfig(fields *node, kubelet *slot) {
 	for _, field := range fields.entries() {
-		switch {
-		case field.key == "maxPods":
+		switch field.key {
+		case "maxPods":
 			field.carryNumber(kubelet.at("maxPods"))
-		case field.key == "clusterDNS":
+		case "clusterDNS":
 			for _, address := range field.items() {
 				address.carry(kubelet.at("clusterDns"))
 			}

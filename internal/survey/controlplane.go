@@ -36,9 +36,10 @@ func (s *survey) settleControlPlane() (string, []subnet) {
 	if n == nil {
 		return "", nil
 	}
-	at, subnets, ok := n.at, n.tier(false), true
+	at, subnets := n.at, n.tier(false)
 	if named := s.stack.Cluster.SubnetIDs; len(named) > 0 {
 		at = controlPlanePath
+		var ok bool
 		if subnets, ok = s.namedSubnets(n, at, named, false); !ok {
 			return "", nil
 		}

@@ -104,6 +104,8 @@ func (a *Account) Env() []string { return a.EnvFor(a.Deployer) }
 func (a *Account) EnvFor(credentials Credentials) []string {
 	return []string{
 		"AWS_ENDPOINT_URL=" + a.cloud.url, "AWS_EC2_METADATA_DISABLED=true",
+		// The Go SDK reads only this one when it assumes a profile's role.
+		"AWS_ENDPOINT_URL_STS=" + a.cloud.url,
 		"AWS_REGION=" + a.Region, "AWS_DEFAULT_REGION=" + a.Region,
 		"AWS_ACCESS_KEY_ID=" + credentials.AccessKeyID, "AWS_SECRET_ACCESS_KEY=" + credentials.SecretAccessKey,
 		"AWS_SESSION_TOKEN=" + credentials.SessionToken,

@@ -92,5 +92,7 @@ func TestStatusCommand(t *testing.T) {
 		_, err := o.eks.DeleteCluster(t.Context(), &eks.DeleteClusterInput{Name: aws.String("brief")})
 		assert.NoError(t, err)
 	}})
-	assert.Contains(t, o.keelson(0, "status --cluster brief --wait deleted").Stderr, "cluster brief is ACTIVE")
+	gone := o.keelson(0, "status --cluster brief --wait deleted --format json")
+	assert.Contains(t, gone.Stderr, "cluster brief is ACTIVE")
+	assert.JSONEq(t, `{"cluster": null}`, gone.Stdout)
 }

@@ -1,4 +1,4 @@
-// Package quickstart, when imported, holds off garbage collection for a program's first moments. kubectl starts the
+// Package quickstart holds off garbage collection for the first moments of its importer. kubectl starts the
 // command line anew for every token, and collecting the SDKs' tables while they are built is a quarter of that run.
 // It imports next to nothing, so that it is initialised before most of them.
 package quickstart

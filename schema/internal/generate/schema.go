@@ -35,7 +35,7 @@ func (t types) schemaText() (string, error) {
 		"json":    matching(`^\s*\{`),
 		"text":    anyOf(&schema{Types: []string{"string", "number", "boolean"}}, ref("unseen")),
 		"integer": anyOf(&schema{Type: "integer"}, matching(`^[0-9]+$`), ref("unseen")),
-		"switch":  anyOf(&schema{Type: "boolean"}, matching(`^([Tt]rue|[Ff]alse|[Yy]es|[Nn]o|[Oo]n|[Oo]ff)$`), ref("unseen")),
+		"switch":  anyOf(&schema{Type: "boolean"}, matching(`^([Tt]rue|[Ff]alse|[Yy]es|[Nn]o|[Oo]n|[Oo]ff)$`), ref("unseen")), //nolint:misspell // a pattern
 	}
 	settings := &schema{
 		Types:         []string{"object", "null"},
