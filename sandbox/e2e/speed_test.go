@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -105,6 +106,20 @@ func BenchmarkColdBuild(b *testing.B) {
 	emptyWall, emptyProcessor := build(empty)
 	reportRatio(b, ourWall, emptyWall)
 	b.ReportMetric(ourProcessor/emptyProcessor, "cpu-ratio")
+}
+
+// BenchmarkDemo times `make demo` with its tools cached.
+func BenchmarkDemo(b *testing.B) {
+	chain, err := toolchain.New(io.Discard)
+	require.NoError(b, err)
+	if _, err := os.Stat(filepath.Join(chain.Cache, "demo")); err == nil {
+		b.Skip("a demo is up, which this would destroy")
+	}
+	root := chain.Root
+	up := timeCommand(b, exec.CommandContext(b.Context(), "make", "-C", root, "demo"))
+	timeCommand(b, exec.CommandContext(b.Context(), "make", "-C", root, "demo-down"))
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(up.Seconds(), "seconds")
 }
 
 func reportRatio(b *testing.B, ours, yardstick float64) {
