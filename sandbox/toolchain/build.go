@@ -39,16 +39,12 @@ exec "$0.real" -binary "$(sed -n 's/^ *binary: *//p' Pulumi.yaml 2>/dev/null)" "
 	bridge = goTool{name: "bridge", module: "bridge", pkg: "github.com/pulumi/pulumi-terraform-bridge/v3/dynamic", cost: "about 2 minutes"}
 	kwok   = goTool{name: "kwok", module: "kwok", pkg: "sigs.k8s.io/kwok/cmd/kwok", cost: "about 2 minutes"}
 
-	kubernetesPlugin = goTool{
-		name: "pulumi-resource-kubernetes", module: "kubernetes", pkg: ".", cost: "about 10 minutes",
-		// The provider links the whole generated SDK and hardly runs it.
-		flags: []string{"-gcflags=github.com/pulumi/pulumi-kubernetes/sdk/...=-N -l -dwarf=false"},
-	}
+	kubernetesPlugin = goTool{name: "pulumi-resource-kubernetes", module: "kubernetes", pkg: ".", cost: "about 3 minutes"}
 )
 
 // PluginGoFlags is the GOFLAGS with which a linter finds the Kubernetes plugin's packages already compiled.
 func PluginGoFlags() string {
-	return buildFlags[0] + " '" + kubernetesPlugin.flags[0] + "'"
+	return buildFlags[0]
 }
 
 // build builds tools into one folder, named after the first.

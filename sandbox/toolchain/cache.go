@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -98,23 +99,19 @@ func Digest(parts ...string) string {
 }
 
 // sources returns the content of a folder's Go sources and module files, tests aside.
-func sources(dir string) ([]string, error) {
-	entries, err := os.ReadDir(dir)
-	if err != nil {
-		return nil, err
-	}
-	var contents []string
-	for _, file := range entries {
-		name := file.Name()
-		if name == "go.mod" || strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") {
-			content, err := os.ReadFile(filepath.Join(dir, name))
-			if err != nil {
-				return nil, err
-			}
-			contents = append(contents, string(content))
+func sources(dir string) (contents []string, err error) {
+	err = filepath.WalkDir(dir, func(path string, file fs.DirEntry, err error) error {
+		if err != nil {
+			return err
 		}
-	}
-	return contents, nil
+		if name := file.Name(); name != "go.mod" && (!strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go")) {
+			return nil
+		}
+		content, err := os.ReadFile(path)
+		contents = append(contents, string(content))
+		return err
+	})
+	return contents, err
 }
 
 func exists(path string) bool {
