@@ -15,8 +15,8 @@ type PostRenderer struct {
 	Args    []string
 }
 
-// The options as inputs.
-type (
-	RepositoryOptsInput pulumi.Input
-	PostRendererInput   pulumi.Input
-)
+// RepositoryOptsInput is RepositoryOpts as an input.
+type RepositoryOptsInput pulumi.Input
+
+// PostRendererInput is PostRenderer as an input.
+type PostRendererInput pulumi.Input
