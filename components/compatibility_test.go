@@ -25,6 +25,7 @@ var inPlace = map[string][]string{
 	typeEntry:                          {"kubernetesGroups", "userName"},
 	typeNodeGroup:                      {"scalingConfig", "updateConfig", "forceUpdateVersion", "nodeRepairConfig", "labels"},
 	typeRole:                           {"assumeRolePolicy", "permissionsBoundary"},
+	typeSubnet:                         {"privateDnsHostnameTypeOnLaunch", "enableResourceNameDnsARecordOnLaunch"},
 	"aws:cloudwatch/logGroup:LogGroup": {"retentionInDays"},
 	"aws:iam/policy:Policy":            {"policy"},
 	"aws:iam/rolePolicy:RolePolicy":    {"policy"},

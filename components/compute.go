@@ -63,7 +63,9 @@ func (b *builder) newNodeRole(args *nodes.GroupArgs) error {
 	if args.Config.Kind == config.Managed {
 		return nil
 	}
-	entry, err := access.NewEntry(b.ctx, name, &access.EntryArgs{Scope: tagged, Cluster: args.Cluster, PrincipalARN: role.ARN, Node: true}, b.parent())
+	entry, err := access.NewEntry(b.ctx, name, &access.EntryArgs{
+		Scope: tagged, Cluster: args.Cluster, PrincipalARN: role.ARN, Type: nodespec.EntryType(args.Config.OS),
+	}, b.parent())
 	b.add(entry)
 	args.After = append(args.After, entry)
 	return err
@@ -82,12 +84,38 @@ func (b *builder) suppliedNodeRole(args *nodes.GroupArgs) (err error) {
 		return nil
 	}
 	if b.nodeEntries[arn] == nil {
-		if b.nodeEntries[arn], err = b.entryFor(arn, &access.EntryArgs{Node: true}); err != nil {
+		if b.nodeEntries[arn], err = b.entryFor(arn, &access.EntryArgs{Type: nodespec.EntryType(args.Config.OS)}); err != nil {
 			return err
 		}
 	}
 	args.After = append(args.After, b.nodeEntries[arn])
 	return nil
+}
+
+func (b *builder) hasWindows() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(b.stack.NodeGroups)), func(group config.NodeGroup) bool { return group.OS.IsWindows() })
+}
+
+func (b *builder) hasHybridNodes() bool {
+	return len(b.stack.HybridNodes.NodeCIDRs) > 0
+}
+
+// hybridNodes makes the role that machines outside AWS get through Systems Manager, and lets it in.
+func (b *builder) hybridNodes() error {
+	if !b.hasHybridNodes() {
+		return nil
+	}
+	name, platform := b.name+"/hybrid", b.platform
+	role, err := iam.NewHybridNodeRole(b.ctx, name, platform.Scope, b.parent())
+	if err != nil {
+		return err
+	}
+	entry, err := access.NewEntry(b.ctx, name, &access.EntryArgs{
+		Scope: platform.Scope, Cluster: platform.Cluster, PrincipalARN: role.ARN, Type: config.EntryHybridLinux,
+	}, b.parent())
+	b.add(role, entry)
+	b.hybridRoleARN = role.ARN
+	return err
 }
 
 func (b *builder) fargateProfiles() error {

@@ -17,7 +17,7 @@ import (
 
 func (b *builder) network() (err error) {
 	args := &network.Args{
-		Scope: b.platform.Scope, Config: b.stack.Network, Facts: b.facts.Network, IPv6: b.ipv6(),
+		Scope: b.platform.Scope, Config: b.stack.Network, Facts: b.facts.Network, IPv6: b.ipv6(), HybridNodes: b.stack.HybridNodes,
 	}
 	for _, group := range b.stack.NodeGroups {
 		args.PublicNodes = args.PublicNodes || group.Placement == config.Public
@@ -63,7 +63,7 @@ func (b *builder) cluster() (err error) {
 	args := &cluster.Args{
 		Scope: platform.Scope, Config: b.stack.Cluster, AuthenticationMode: b.stack.Access.AuthenticationMode,
 		Network: platform.Network, Subnets: b.facts.ControlPlaneSubnets, KeyARN: platform.KeyARN,
-		Tags: map[string]string{names.TagKey: b.facts.KeyNote},
+		HybridNodes: b.stack.HybridNodes, Tags: map[string]string{names.TagKey: b.facts.KeyNote},
 	}
 	if err := b.clusterRole(args); err != nil {
 		return err
@@ -80,7 +80,7 @@ func (b *builder) clusterRole(args *cluster.Args) error {
 	b.clusterRoleARN = pulumi.String(b.stack.Cluster.RoleARN)
 	if b.stack.Cluster.RoleARN == "" {
 		role, err := iam.NewClusterRole(b.ctx, b.name+"/cluster", &iam.ClusterRoleArgs{
-			Scope: b.platform.Scope, KeyARN: b.platform.KeyARN, AutoMode: b.hasAutoModeRoles(),
+			Scope: b.platform.Scope, KeyARN: b.platform.KeyARN, AutoMode: b.hasAutoModeRoles(), Windows: b.hasWindows(),
 		}, b.parent())
 		if err != nil {
 			return err

@@ -116,7 +116,7 @@ func TestSwitchingAutoModeOffKeepsItsNodeRole(t *testing.T) {
 		assert.Equal(t, map[string]any{"enabled": false}, cluster.Input(path), path)
 	}
 	assert.ElementsMatch(t, []string{
-		"computeConfig.nodeRoleArn", "accessConfig.bootstrapClusterCreatorAdminPermissions", "bootstrapSelfManagedAddons",
+		"computeConfig.nodeRoleArn", "accessConfig.bootstrapClusterCreatorAdminPermissions", "remoteNetworkConfig", "bootstrapSelfManagedAddons",
 	}, cluster.IgnoreChanges)
 	plantest.One(t, off, typeRole, "auto-mode")
 }

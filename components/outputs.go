@@ -1,6 +1,10 @@
 package components
 
-import "github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+import (
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
+	"github.com/keelson/keelson/facts"
+)
 
 // Export makes the platform's values the stack's outputs. Those of things that the stack lacks are left out.
 func (p *Platform) Export(ctx *pulumi.Context) {
@@ -27,6 +31,7 @@ func (p *Platform) Export(ctx *pulumi.Context) {
 		"keyArn":                 p.KeyARN,
 		"clusterRoleArn":         p.builder.clusterRoleARN,
 		"fargateRoleArn":         p.builder.fargateRoleARN,
+		"hybridNodeRoleArn":      p.builder.hybridRoleARN,
 		"nodeRoleArns":           p.builder.nodeRoleARNs,
 		"identityRoleArns":       identityRoles,
 		"vpcId":                  p.Network.VPCID,
@@ -34,6 +39,13 @@ func (p *Platform) Export(ctx *pulumi.Context) {
 		"publicSubnetIds":        p.Network.SubnetIDs(p.Network.PublicSubnets),
 		"nodeGroupNames":         groupNames,
 		"fargateProfileNames":    profileNames,
+	}
+	if len(p.Network.LocalZoneSubnets) > 0 {
+		byTier := map[bool]pulumi.StringMap{false: {}, true: {}}
+		for _, subnet := range p.Network.LocalZoneSubnets {
+			byTier[subnet.Public][subnet.Zone] = p.Network.SubnetIDs([]facts.Subnet{subnet})[0]
+		}
+		outputs["localZonePrivateSubnetIds"], outputs["localZonePublicSubnetIds"] = byTier[false], byTier[true]
 	}
 	if p.Admin != nil {
 		outputs["adminRoleArn"], outputs["assumeAdminPolicyArn"] = p.Admin.ARN, p.Admin.AssumePolicyARN

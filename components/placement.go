@@ -48,11 +48,11 @@ func (b *builder) coreDNSNeedsPools() bool {
 	return len(b.stack.Karpenter.Pools) > 0 && !b.stack.AddonOnFargate(catalog.CoreDNS) && b.systemNodes() == 0
 }
 
-// systemNodes counts the nodes that the groups start with, and that pods which tolerate only CriticalAddonsOnly can use.
+// systemNodes counts the Linux nodes that the groups start with, and that pods which tolerate only CriticalAddonsOnly can use.
 func (b *builder) systemNodes() int {
 	count := 0
 	for _, group := range b.stack.NodeGroups {
-		if !slices.ContainsFunc(group.Taints, func(taint config.Taint) bool {
+		if !group.OS.IsWindows() && !slices.ContainsFunc(group.Taints, func(taint config.Taint) bool {
 			return taint.Key != catalog.CriticalAddonsOnly && taint.Effect != config.PreferNoSchedule
 		}) {
 			count += *group.Size.Desired

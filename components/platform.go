@@ -56,8 +56,8 @@ type builder struct {
 	facts    facts.Facts
 	platform *Platform
 
-	clusterRoleARN, fargateRoleARN pulumi.StringInput
-	nodeRoleARNs                   pulumi.StringMap
+	clusterRoleARN, fargateRoleARN, hybridRoleARN pulumi.StringInput
+	nodeRoleARNs                                  pulumi.StringMap
 	// recorded holds the parameters of facts.Records, by their key.
 	recorded map[string]pulumi.Resource
 	// nodeEntries are the access entries of supplied roles, which groups may share, by ARN.
@@ -91,7 +91,7 @@ func NewPlatform(ctx *pulumi.Context, name string, args *PlatformArgs, opts ...p
 		b.network, b.key, b.cluster, b.records,
 		b.operators, b.entries, b.kubeconfig, b.oidcProvider, b.identities,
 		b.addonsBeforeNodes,
-		b.nodeGroups, b.fargateProfiles,
+		b.nodeGroups, b.fargateProfiles, b.hybridNodes,
 		b.softwareAfterNodes,
 		b.signIn, b.guard,
 	} {

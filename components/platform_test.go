@@ -164,8 +164,10 @@ config:
 func TestEveryOutputIsDocumented(t *testing.T) {
 	page, err := os.ReadFile("../docs/architecture.md")
 	require.NoError(t, err)
-	outputs := plantest.Run(t, stackWith(manyRoles)).Outputs
-	assert.Len(t, outputs, 25)
+	outputs := plantest.Run(t, stackWith(`
+  keelson:network: {localZones: [eu-west-1-dub-1a]}
+  keelson:hybridNodes: {nodeCidrs: [10.80.0.0/16]}`+manyRoles)).Outputs
+	assert.Len(t, outputs, 28)
 	for name := range outputs {
 		assert.Contains(t, string(page), "`"+name+"`")
 	}

@@ -67,7 +67,7 @@ func (b *builder) entries() error {
 	for _, key := range slices.Sorted(maps.Keys(b.stack.Access.Entries)) {
 		settings := b.stack.Access.Entries[key]
 		if _, err := b.entryFor(b.facts.Account.IAMARN(settings.PrincipalARN), &access.EntryArgs{
-			Node: settings.Type == config.EntryEC2Linux, Policies: settings.Policies, Groups: settings.Groups, Username: settings.Username,
+			Type: settings.Type, Policies: settings.Policies, Groups: settings.Groups, Username: settings.Username,
 		}); err != nil {
 			return err
 		}
@@ -79,7 +79,7 @@ func (b *builder) entries() error {
 func (b *builder) entryFor(principalARN string, args *access.EntryArgs) (*access.Entry, error) {
 	args.Scope, args.Cluster, args.PrincipalARN = b.platform.Scope, b.platform.Cluster, pulumi.String(principalARN)
 	// An entry without its record would be taken for someone else's.
-	if record := b.recorded["access/"+names.IAMResource(principalARN)]; record != nil {
+	if record := b.recorded[names.EntryRecord(principalARN)]; record != nil {
 		args.After = []pulumi.Resource{record}
 	}
 	entry, err := access.NewEntry(b.ctx, b.name+"/"+names.IAMResource(principalARN), args, b.parent())

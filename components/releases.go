@@ -118,7 +118,7 @@ func (b *builder) chart(args charts.Args) (pulumi.Resource, error) {
 	builtIn := charts.BuiltInArgs{
 		Args: args, Scope: platform.Scope, Cluster: platform.Cluster, KubernetesVersion: b.stack.Cluster.Version,
 		VPCID: platform.Network.VPCID, Isolated: b.facts.Network.Isolated, OIDCProviderARN: platform.OIDCProviderARN,
-		OnFargate: b.stack.ChartOnFargate(args.Name),
+		OnFargate: b.stack.ChartOnFargate(args.Name), HybridNodes: b.hasHybridNodes(),
 	}
 	if args.Name != catalog.Karpenter {
 		return charts.NewBuiltIn(b.ctx, name, &builtIn, b.parent())

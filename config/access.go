@@ -26,7 +26,7 @@ type Access struct {
 type AccessEntry struct {
 	// The role or user. Required.
 	PrincipalARN string `yaml:"principalArn,omitempty"`
-	// `ec2-linux` is for the role of nodes launched outside the stack, and takes no policies, groups or username.
+	// The types but `standard` are for the role of nodes launched outside the stack, and take no policies, groups or username.
 	// Default: standard.
 	Type EntryType `yaml:"type,omitempty"`
 	// EKS access policies.
@@ -42,9 +42,16 @@ type EntryType string
 
 // The types of access entry.
 const (
-	EntryStandard EntryType = "standard"
-	EntryEC2Linux EntryType = "ec2-linux"
+	EntryStandard    EntryType = "standard"
+	EntryEC2Linux    EntryType = "ec2-linux"
+	EntryEC2Windows  EntryType = "ec2-windows"
+	EntryHybridLinux EntryType = "hybrid-linux"
 )
+
+// ForNodes reports whether the type is one for the role of nodes.
+func (t EntryType) ForNodes() bool {
+	return t == EntryEC2Linux || t == EntryEC2Windows || t == EntryHybridLinux
+}
 
 // AccessPolicy is an EKS access policy with its scope.
 type AccessPolicy struct {

@@ -16,7 +16,7 @@ func (l *Loaded) Check(now time.Time) Findings {
 	}
 	c := &checker{Stack: l.Stack.WithDefaults(), written: l.Stack, read: l.read, partial: l.partial, now: now}
 	for _, check := range []func(){
-		c.checkRegion, c.checkCluster, c.checkAutoMode, c.checkNetwork, c.checkAccess, c.checkStackTags,
+		c.checkRegion, c.checkCluster, c.checkAutoMode, c.checkNetwork, c.checkHybridNodes, c.checkAccess, c.checkStackTags,
 		c.checkNodeGroups, c.checkFargate, c.checkKarpenter, c.checkIdentities, c.checkAddons, c.checkCharts,
 		c.checkMirror, c.checkCompute, c.checkWaivers,
 	} {

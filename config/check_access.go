@@ -105,7 +105,7 @@ func (c *checker) checkEntry(at path, entry AccessEntry) {
 	if c.require(entry.PrincipalARN != "", at+".principalArn", "name the role or user.") {
 		c.checkPrincipal(at+".principalArn", entry.PrincipalARN, true)
 	}
-	if entry.Type == EntryEC2Linux {
+	if entry.Type.ForNodes() {
 		c.inapplicable(at, "EKS decides what a node's entry may do", "remove it, or remove `type`.", "policies", "groups", "username")
 		if strings.HasPrefix(entry.PrincipalARN, "user/") || strings.Contains(entry.PrincipalARN, ":user/") {
 			c.fail(rules.Principal, at+".principalArn", "a node's entry is for a role, not a user.", "name the nodes' role.")

@@ -24,25 +24,29 @@ func (c *checker) checkBootstrap(at path, key string, group NodeGroup) {
 			c.fail(rules.Kubelet, kubelet+".clusterDns", "pods of an IPv4 cluster cannot reach an IPv6 name server.", "give an IPv4 address, or remove it.")
 		}
 	}
-	switch group.OS {
-	case AL2023:
-		c.checkKubeletFlags(at, group.Kubelet.Flags)
+	switch {
+	case group.OS == AL2023:
 		c.checkOverridden(kubelet+".config", group.Kubelet.Config, map[string]path{"maxPods": kubelet + ".maxPods", "clusterDNS": kubelet + ".clusterDns"})
+	case group.OS.IsWindows():
+		c.checkPowerShell(at+".preBootstrap", group.PreBootstrap)
+	case group.OS == Bottlerocket:
+		c.checkBottlerocketSettings(at, group)
+	default:
+		return
+	}
+	if group.OS != Bottlerocket {
+		c.checkKubeletFlags(at, group.Kubelet.Flags)
 		if bootstrapCall.MatchString(group.PreBootstrap) {
 			c.warn(rules.Bootstrap, at+".preBootstrap", "the script seems to start the node itself, which happens after it. On AL2023, bootstrap.sh only fails.",
 				"remove that line, and put its settings under `kubelet`.")
 		}
-	case Bottlerocket:
-		c.checkBottlerocketSettings(at, group)
-	default:
-		return
 	}
 	if group.Kind != "" && c.known(at+".image.id") {
 		c.checkUserData(at, key, group)
 	}
 }
 
-var bootstrapCall = regexp.MustCompile(`(?m)^[^#\n]*(/etc/eks/bootstrap\.sh|nodeadm init|systemctl (re)?start kubelet)`)
+var bootstrapCall = regexp.MustCompile(`(?m)^[^#\n]*(/etc/eks/bootstrap\.sh|& .*(Start-EKSBootstrap|EKSBootstrapScriptFile)|nodeadm init|systemctl (re)?start kubelet)`)
 
 // removedFlags are common in older configs, and make every supported kubelet exit.
 var removedFlags = []string{"--container-runtime", "--network-plugin", "--cni-bin-dir", "--cni-conf-dir", "--docker-endpoint", "--allow-privileged", "--dynamic-config-dir"}
@@ -121,10 +125,10 @@ func (c *checker) checkUserData(at path, key string, group NodeGroup) {
 	for _, taint := range group.Taints {
 		node.Taints = append(node.Taints, userdata.Taint{Key: taint.Key, Value: taint.Value, Effect: string(taint.Effect)})
 	}
-	var renderer userdata.Renderer = userdata.AL2023{}
+	renderer := userdata.For(string(group.OS))
 	switch {
 	case group.OS == Bottlerocket:
-		renderer, at = userdata.Bottlerocket{}, at+".bottlerocketSettings"
+		at += ".bottlerocketSettings"
 	case group.PreBootstrap != "":
 		at += ".preBootstrap"
 	}
@@ -135,7 +139,7 @@ func (c *checker) checkUserData(at path, key string, group NodeGroup) {
 	const fix = "keep it short, and fetch the rest from S3 or bake it into an image."
 	switch size := len(complete); {
 	case err != nil:
-		c.fail(rules.Bootstrap, at, "these settings cannot be written as user data.", "remove empty entries from their lists.")
+		c.fail(rules.Bootstrap, at, "these settings cannot be written as user data.", "remove empty entries from their lists, and any </powershell> from a flag.")
 	case size > userdata.Limit && merged && len(ours) <= userdata.Limit:
 		c.warn(rules.UserDataSize, at, fmt.Sprintf("with what EKS adds, the user data would have about %d bytes, and EC2 takes %d.", size, userdata.Limit), fix)
 	case size > userdata.Limit:

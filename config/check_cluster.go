@@ -32,11 +32,11 @@ func (c *checker) checkCluster() {
 	}
 	c.checkServiceRange()
 	c.checkARN("cluster.roleArn", cluster.RoleARN, roleARN)
-	c.checkIDs("cluster.subnetIds", cluster.SubnetIDs, "subnet")
+	c.checkSubnets("cluster.subnetIds", cluster.SubnetIDs)
 	c.checkTwoSubnets("cluster.subnetIds", cluster.SubnetIDs)
 	c.checkSources("cluster.endpoint.allowFrom", cluster.Endpoint.AllowFrom, "the private endpoint")
 	const vpcRules = 1
-	c.checkRuleCount("cluster.endpoint.allowFrom", cluster.Endpoint.AllowFrom, vpcRules)
+	c.checkRuleCount("cluster.endpoint.allowFrom", cluster.Endpoint.AllowFrom, vpcRules+len(c.HybridNodes.NodeCIDRs)+len(c.HybridNodes.PodCIDRs))
 	c.checkPublicEndpoint()
 	c.checkLogs()
 	if cluster.Encryption.KeyARN != "" {

@@ -85,6 +85,8 @@ func (c *checker) checkPlacement(w workload, hosts []host) {
 	var reasons []string
 	for _, host := range hosts {
 		switch {
+		case host.windows:
+			reasons = append(reasons, host.name+" runs Windows")
 		case !pod.Tolerates(host.Nodes):
 			reasons = append(reasons, host.name+" has a taint that it does not tolerate")
 		case !pod.Selects(host.Nodes):
@@ -107,11 +109,11 @@ func (c *checker) checkPlacement(w workload, hosts []host) {
 	}
 }
 
-// systemNodes counts the groups' first nodes that have no taint but CriticalAddonsOnly. With one, Karpenter runs once.
+// systemNodes counts the groups' first Linux nodes that have no taint but CriticalAddonsOnly. With one, Karpenter runs once.
 func systemNodes(hosts []host) int {
 	count, critical := 0, schedule.Pod{Tolerations: []schedule.Toleration{{Key: catalog.CriticalAddonsOnly, Operator: "Exists"}}}
 	for _, host := range hosts {
-		if host.Labels[names.TagNodeGroup] != nil && critical.Tolerates(host.Nodes) {
+		if host.Labels[names.TagNodeGroup] != nil && !host.windows && critical.Tolerates(host.Nodes) {
 			count += host.count
 		}
 	}
@@ -138,7 +140,7 @@ func (c *checker) failPlacement(w workload, reasons []string) {
 	if len(reasons) == 0 {
 		reasons, section = []string{"there is no group or pool"}, "autoMode"
 	}
-	fix := "start one untainted group with a node or more"
+	fix := "start one untainted Linux group with a node or more"
 	if slices.ContainsFunc(w.Tolerations, func(t catalog.Toleration) bool { return t.Key == catalog.CriticalAddonsOnly }) {
 		fix += " (the taint CriticalAddonsOnly is tolerated)"
 	}

@@ -22,8 +22,16 @@ var volumeTypes = map[DiskType]volumeLimits{
 	IO2: {4, 65536, 100, 256000, 1000},
 }
 
-// al2023ImageGiB is the size of the image's snapshot, which a volume cannot be smaller than.
-const al2023ImageGiB = 20
+// imageGiB is the size of the snapshot of AWS's image, which a volume cannot be smaller than.
+func imageGiB(os OS) int {
+	switch {
+	case os.IsWindows():
+		return 50
+	case os == AL2023:
+		return 20
+	}
+	return 0
+}
 
 // mostThroughput is gp3's limit in MiB a second. EBS takes 2,000, but the AWS provider refuses more than
 // 1,000 in a launch template. Karpenter makes its own templates.
@@ -43,9 +51,9 @@ func (c *checker) checkDisk(owner path, written Disk, os OS, image Image) {
 	}
 	limits := volumeTypes[disk.Type]
 	sized := c.between(at+".sizeGiB", written.SizeGiB, limits.leastGiB, limits.mostGiB) && c.known(at+".sizeGiB")
-	if sized && disk.SizeGiB < al2023ImageGiB && os == AL2023 && image.ID == "" && c.known(owner+".image.id") {
+	if sized && disk.SizeGiB < imageGiB(os) && image.ID == "" && c.known(owner+".image.id") {
 		c.fail(rules.Disk, at+".sizeGiB", fmt.Sprintf("the image does not fit on %d GiB, so no instance would launch.", disk.SizeGiB),
-			fmt.Sprintf("use %d or more.", al2023ImageGiB))
+			fmt.Sprintf("use %d or more.", imageGiB(os)))
 	}
 	if disk.Type != GP3 {
 		c.inapplicable(at, "only gp3 volumes take a throughput", "remove it, or use gp3.", "throughput")

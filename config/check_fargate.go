@@ -16,7 +16,7 @@ func (c *checker) checkFargate() {
 	for key, profile := range sorted(c.FargateProfiles) {
 		at := path("fargateProfiles").key(key)
 		c.checkKey(at, key)
-		c.checkIDs(at+".subnetIds", profile.SubnetIDs, "subnet")
+		c.checkSubnets(at+".subnetIds", profile.SubnetIDs)
 		c.checkTags(at+".tags", profile.Tags, c.Tags, false)
 		c.checkTagCount(at+".tags", len(names.Merge(c.AWS.DefaultTags, c.stackTags(), profile.Tags)), "the profile")
 		c.require(len(profile.Selectors) > 0, at+".selectors", "add one, as in `selectors: [{namespace: jobs}]`.")

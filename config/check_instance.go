@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -54,6 +55,8 @@ func (c *checker) checkFamily(at path, parsed instancetype.Type, os OS) {
 	switch {
 	case strings.HasPrefix(parsed.Family, "mac") || (parsed.Family == "a1" && os == AL2023):
 		c.fail(rules.InstanceType, at, fmt.Sprintf("the node image does not run on %q.", parsed.Name), "use another family, such as m7g or m7i.")
+	case os.IsWindows() && !runsWindows(parsed):
+		c.fail(rules.InstanceType, at, fmt.Sprintf("Windows nodes do not run on %q.", parsed.Name), "use a current x86 family, such as m7i.")
 	case !parsed.Known:
 		nearest, _ := spelling.Nearest(parsed.Family, instancetype.Families())
 		c.warn(rules.InstanceFamily, at, fmt.Sprintf("this release does not know the family %q, and takes it for %s.", parsed.Family, parsed.Architecture),
@@ -73,7 +76,7 @@ func (c *checker) checkMixedTypes(at path, group NodeGroup, types []instancetype
 			c.fail(rules.MixedArchitectures, list, fmt.Sprintf("%q is %s and %q is %s, and one image cannot boot both.",
 				first.Name, first.Architecture, other.Name, other.Architecture), split)
 			return
-		case other.Accelerator != first.Accelerator && group.Image.ID == "" && c.known(at+".image.id"):
+		case other.Accelerator != first.Accelerator && group.Image.ID == "" && c.known(at+".image.id") && !group.OS.IsWindows():
 			c.fail(rules.MixedAccelerators, list, fmt.Sprintf("%q and %q need different images, as their accelerators differ.", first.Name, other.Name), split)
 			return
 		case other.Size != first.Size:
@@ -110,10 +113,10 @@ func (c *checker) checkGroupVersion(at path, group NodeGroup) {
 func (c *checker) checkImage(at path, image Image, os OS, version Version) {
 	c.exclusive(at, "id", "release")
 	c.checkID(at+".id", image.ID, "ami")
-	if image.Release == "" || image.Release == LatestRelease || (os != AL2023 && os != Bottlerocket) {
+	if image.Release == "" || image.Release == LatestRelease || (os != AL2023 && os != Bottlerocket && !os.IsWindows()) {
 		return
 	}
-	example := map[OS]string{AL2023: "1.36.2-20261201", Bottlerocket: "1.61.0-8ef015e0"}[os]
+	example := cmp.Or(map[OS]string{AL2023: "1.36.2-20261201", Bottlerocket: "1.61.0-8ef015e0"}[os], "1.36-2026.12.08")
 	minor := versions.ReleaseMinor(string(os), image.Release)
 	switch {
 	case !versions.ValidRelease(string(os), image.Release) || (os == Bottlerocket && dated.MatchString(image.Release)):

@@ -46,8 +46,8 @@ func (c *checker) checkKarpenter() {
 		if c.versionUsable() {
 			version = c.Cluster.Version
 		}
-		c.checkImage(at+".image", pool.Image, pool.OS, version)
-		c.checkDisk(at, c.written.Karpenter.Pools[key].Disk, pool.OS, pool.Image)
+		c.checkImage(at+".image", pool.Image, OS(pool.OS), version)
+		c.checkDisk(at, c.written.Karpenter.Pools[key].Disk, OS(pool.OS), pool.Image)
 		if pool.Image.ID != "" && slices.Contains(pool.Architectures, AMD64) && slices.Contains(pool.Architectures, ARM64) {
 			c.fail(rules.MixedArchitectures, at+".architectures", "one custom AMI cannot boot both architectures.", "keep the AMI's, and make a pool for the other.")
 		}
@@ -61,7 +61,7 @@ func (c *checker) checkPoolFamilies(at path, pool KarpenterPool) {
 			c.fail(rules.InstanceType, place, fmt.Sprintf("%q is not an instance family.", family), "write it with no size, as in m7g.")
 			return
 		}
-		c.checkFamily(place, parsed, pool.OS)
+		c.checkFamily(place, parsed, OS(pool.OS))
 		if !slices.Contains(pool.Architectures, Architecture(parsed.Architecture)) && c.known(at+".architectures") {
 			c.fail(rules.MixedArchitectures, place, fmt.Sprintf("%q is %s, which the pool does not allow, so it would never be launched.", family, parsed.Architecture),
 				"add "+parsed.Architecture+" to `architectures`, or remove the family.")

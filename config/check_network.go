@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/keelson/keelson/internal/arn"
 	"github.com/keelson/keelson/internal/catalog"
 	"github.com/keelson/keelson/internal/layout"
 	"github.com/keelson/keelson/internal/rules"
@@ -16,8 +15,11 @@ func (c *checker) checkNetwork() {
 	if c.ownsNetwork() {
 		c.checkVPCRange()
 		c.checkZones()
+		c.checkLocalZones()
+		c.checkDualStack()
 	} else {
-		c.inapplicable("network", "it describes a new VPC, and this stack uses one that exists", "remove it.", "cidr", "zones", "egress")
+		c.inapplicable("network", "it describes a new VPC, and this stack uses one that exists", "remove it.",
+			"cidr", "zones", "localZones", "dualStack", "hostnameType", "egress")
 	}
 	if c.Network.Existing != nil {
 		c.checkExistingNetwork(*c.Network.Existing)
@@ -54,45 +56,17 @@ func (c *checker) checkVPCRange() {
 	}
 }
 
-func (c *checker) checkZones() {
-	const at = "network.zones"
-	zones := c.written.Network.Zones
-	count := zones.Count + len(zones.Names)
-	if c.given(at) && !c.read.doubtful[at] && (count < 2 || count > layout.MaxZones) {
-		c.fail(rules.ZoneCount, at, fmt.Sprintf("a cluster needs two zones or more, and a VPC has room for %d, not %d.", layout.MaxZones, count),
-			"use 2 zones for a cheap cluster, or 3 for production.")
+func (c *checker) checkDualStack() {
+	if c.Cluster.IPFamily == IPv6 && !On(c.Network.DualStack) {
+		c.fail(rules.ConflictingKeys, "network.dualStack", "an IPv6 cluster needs a VPC with IPv6 ranges.", "remove it.")
 	}
-	c.each(at, zones.Names, func(at path, zone string) {
-		if !c.checkZoneName(at, zone) {
-			return
-		}
-		if _, ok := layout.Slot(zone); !ok || arn.Partition(zone[:len(zone)-1]) == "" {
-			c.fail(rules.ZoneName, at, fmt.Sprintf("a new VPC has no place for %q.", zone), "use the region's own zones a to g, not a Local Zone.")
-		}
-	})
-}
-
-// A zone is its region's name and a letter. A Local or Wavelength Zone has more after the region.
-var zoneName = regexp.MustCompile(`^([a-z]+(?:-[a-z]+)+-[0-9]+)(?:[a-z]|-[a-z0-9-]+)$`)
-
-func (c *checker) checkZoneName(at path, zone string) bool {
-	parts := zoneName.FindStringSubmatch(zone)
-	switch {
-	case parts == nil:
-		c.fail(rules.ZoneName, at, fmt.Sprintf("%q is not a zone's name.", zone), "write the region and a letter, as in eu-west-1a, not a zone's ID.")
-	case c.partition() != "" && parts[1] != c.AWS.Region:
-		c.fail(rules.WrongRegion, at, fmt.Sprintf("the zone %q is not in %s.", zone, c.AWS.Region), "use a zone such as "+c.AWS.Region+"a.")
-	default:
-		return true
-	}
-	return false
 }
 
 func (c *checker) checkExistingNetwork(existing ExistingNetwork) {
 	const at path = "network.existing"
 	c.checkID(at+".vpcId", existing.VPCID, "vpc")
-	c.checkIDs(at+".subnetIds", existing.SubnetIDs, "subnet")
-	c.checkIDs(at+".publicSubnetIds", existing.PublicSubnetIDs, "subnet")
+	c.checkSubnets(at+".subnetIds", existing.SubnetIDs)
+	c.checkSubnets(at+".publicSubnetIds", existing.PublicSubnetIDs)
 	c.exclusive(at, "subnetIds", "subnetTags")
 	for i, id := range existing.PublicSubnetIDs {
 		if slices.Contains(existing.SubnetIDs, id) && c.known(at+".subnetIds") {
@@ -103,12 +77,32 @@ func (c *checker) checkExistingNetwork(existing ExistingNetwork) {
 		return // An existing cluster's VPC and subnets are read from it.
 	}
 	if c.known(at+".subnetIds", at+".subnetTags") {
-		c.require(existing.VPCID != "" || len(existing.SubnetIDs) > 0, at+".vpcId", "add the VPC's ID.")
+		c.require(existing.VPCID != "" || slices.ContainsFunc(existing.SubnetIDs, isSubnetID), at+".vpcId", "add the VPC's ID.")
 		c.require(len(existing.SubnetIDs)+len(existing.SubnetTags) > 0, at+".subnetIds", "name the private subnets, with `subnetIds` or `subnetTags`.")
 	}
 	if len(c.Cluster.SubnetIDs) == 0 && c.known("cluster.subnetIds") {
 		c.checkTwoSubnets(at+".subnetIds", existing.SubnetIDs)
 	}
+}
+
+// isSubnetID is false for a subnet that is named by its range.
+func isSubnetID(name string) bool { return !strings.ContainsAny(name, "./:") }
+
+func (c *checker) checkSubnets(at path, subnets []string) {
+	c.each(at, subnets, func(at path, name string) {
+		if isSubnetID(name) {
+			c.checkID(at, name, "subnet")
+			return
+		}
+		switch block, ok := c.parseRange(at, name); {
+		case !ok:
+		case !block.Addr().Is4():
+			c.fail(rules.InvalidRange, at, "a subnet cannot be named by its IPv6 range.", "give its IPv4 range or its ID.")
+		case c.newVPC():
+			c.fail(rules.InvalidFormat, at, "a range names a subnet of a VPC that exists, and this stack makes its own.",
+				"remove it, or name that VPC in `network.existing`.")
+		}
+	})
 }
 
 var endpointName = regexp.MustCompile(`^[a-z0-9]+([.-][a-z0-9]+)*$`)

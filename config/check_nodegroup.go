@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -43,6 +42,9 @@ func (c *checker) checkNodeGroups() {
 		c.checkGroupFirewall(at, group)
 		c.checkNodeRole(at, group)
 		c.checkBootstrap(at, key, group)
+		if group.OS.IsWindows() {
+			c.checkWindows(at, group)
+		}
 		c.between(at+".metadataHopLimit", written.MetadataHopLimit, 1, 64)
 	}
 	c.checkSharedRoles()
@@ -60,10 +62,10 @@ func (c *checker) checkApplicableKeys(at path, group NodeGroup) {
 	if group.Kind == SelfManaged {
 		c.inapplicable(at, "it is for managed groups only", "remove it, or set `kind: managed`.", "repair", "update.force", "update.timeout")
 	}
-	switch group.OS {
-	case AL2023:
+	switch {
+	case group.OS == AL2023 || group.OS.IsWindows():
 		c.inapplicable(at, "it is for Bottlerocket only", "remove it, or set `os: bottlerocket`.", "bottlerocketSettings")
-	case Bottlerocket:
+	case group.OS == Bottlerocket:
 		c.inapplicable(at, "Bottlerocket has no shell and takes no kubelet flags or file", "use `bottlerocketSettings`, or set `os: al2023`.",
 			"preBootstrap", "kubelet.flags", "kubelet.config")
 	}
@@ -122,14 +124,9 @@ func (c *checker) checkUpdate(at path, kind NodeGroupKind, update Update) {
 }
 
 func (c *checker) checkGroupSubnets(at path, group NodeGroup) {
-	c.checkIDs(at+".subnetIds", group.SubnetIDs, "subnet")
+	c.checkSubnets(at+".subnetIds", group.SubnetIDs)
 	c.exclusive(at, "subnetIds", "zones")
-	network := c.Network.Zones.Names
-	c.each(at+".zones", group.Zones, func(at path, zone string) {
-		if c.checkZoneName(at, zone) && c.newVPC() && len(network) > 0 && c.known("network.zones") && !slices.Contains(network, zone) {
-			c.fail(rules.ZoneName, at, fmt.Sprintf("the network has no subnet in %q.", zone), "use one of its zones, or add this one to `network.zones`.")
-		}
-	})
+	c.each(at+".zones", group.Zones, c.checkGroupZone)
 	if group.Placement != Public || len(group.SubnetIDs) > 0 || !c.known(at+".subnetIds") {
 		return
 	}
@@ -147,7 +144,7 @@ func (c *checker) checkGroupFirewall(at path, group NodeGroup) {
 	if ssh := group.SSH; ssh != nil {
 		count++
 		c.checkSSHKey(at+".ssh", *ssh)
-		c.require(len(ssh.AllowFrom) > 0, at+".ssh.allowFrom", "list the ranges or security groups that may connect: port 22 is never open by default.")
+		c.require(ssh.AllowFrom != nil, at+".ssh.allowFrom", "list the ranges or security groups that may connect, or write [] to keep port 22 closed.")
 		c.checkSources(at+".ssh.allowFrom", ssh.AllowFrom, "port 22")
 		c.checkRuleCount(at+".ssh.allowFrom", ssh.AllowFrom, 0)
 	}
@@ -180,13 +177,25 @@ func (c *checker) checkNodeRole(at path, group NodeGroup) {
 }
 
 func (c *checker) checkSharedRoles() {
-	managed := map[string]string{}
+	managed, linux := map[string]string{}, map[string]string{}
 	for key, group := range sorted(c.NodeGroups) {
-		if at := path("nodeGroups").key(key); group.Kind == Managed && group.RoleARN != "" && c.known(at+".kind", at+".roleArn") {
+		at := path("nodeGroups").key(key)
+		if group.RoleARN == "" || !c.known(at+".roleArn") {
+			continue
+		}
+		if group.Kind == Managed && c.known(at+".kind") {
 			managed[group.RoleARN] = key
+		}
+		if !group.OS.IsWindows() && c.known(at+".os") {
+			linux[group.RoleARN] = key
 		}
 	}
 	for key, group := range sorted(c.NodeGroups) {
+		if other, shared := linux[group.RoleARN]; shared && group.OS.IsWindows() {
+			c.fail(rules.NodeRole, path("nodeGroups").key(key)+".roleArn",
+				fmt.Sprintf("the Linux group %q has this role too, and a role's access entry is for Linux or for Windows.", other),
+				"give Windows groups a role of their own.")
+		}
 		if other, shared := managed[group.RoleARN]; shared && group.Kind == SelfManaged {
 			c.fail(rules.NodeRole, path("nodeGroups").key(key)+".roleArn",
 				fmt.Sprintf("the managed group %q has this role too. EKS owns its access entry, and removes it with that group.", other),

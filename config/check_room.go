@@ -18,6 +18,9 @@ func (c *checker) checkRoom(hosts []host) {
 	perNode, others := c.systemPodCounts()
 	room, at := 0, path("")
 	for key, group := range sorted(c.NodeGroups) {
+		if group.OS.IsWindows() {
+			continue
+		}
 		limit, from := c.podLimit(path("nodeGroups").key(key), group)
 		if limit == 0 {
 			return
@@ -29,7 +32,7 @@ func (c *checker) checkRoom(hosts []host) {
 		room += nodes * max(0, limit-perNode)
 		setDefault(&at, from)
 	}
-	if room < others {
+	if room < others && at != "" {
 		c.fail(rules.SystemPods, at, fmt.Sprintf("the nodes' pod limits leave room for %d of the %d system pods, after %d on every node.", room, others, perNode),
 			"use larger instances or a higher `kubelet.maxPods`: without `network.prefixDelegation`, a nano or micro node takes four pods.")
 	}

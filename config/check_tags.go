@@ -10,6 +10,7 @@ import (
 	"github.com/keelson/keelson/internal/instancetype"
 	"github.com/keelson/keelson/internal/names"
 	"github.com/keelson/keelson/internal/rules"
+	"github.com/keelson/keelson/internal/versions"
 )
 
 const (
@@ -119,6 +120,7 @@ func (c *checker) tagging(key string, group NodeGroup) names.Group {
 	tagging := names.Group{
 		Cluster: c.Cluster.Name, Key: key, SelfManaged: group.Kind == SelfManaged, Autoscale: On(group.Autoscale),
 		Tags: names.Merge(c.stackTags(), group.Tags), Labels: group.Labels, Taints: map[string]string{}, DiskGiB: group.Disk.SizeGiB,
+		SystemLabels: versions.SystemLabels(string(group.OS)),
 	}
 	for _, taint := range group.Taints {
 		tagging.Taints[taint.Key] = taint.Value + ":" + string(taint.Effect)
@@ -127,6 +129,9 @@ func (c *checker) tagging(key string, group NodeGroup) names.Group {
 		if parsed, err := instancetype.Parse(name); err == nil && parsed.Accelerator != instancetype.None {
 			tagging.Resources = map[string]string{"accelerator": "1"} // Only the count of tags matters here.
 		}
+	}
+	if group.OS.IsWindows() {
+		tagging.Resources = map[string]string{versions.WindowsAddresses: "1"}
 	}
 	return tagging
 }

@@ -24,7 +24,7 @@ type ruleCase struct {
 
 func ruleCases() []ruleCase {
 	return slices.Concat(readingCases, clusterCases, networkCases, accessCases, identityCases,
-		groupCases, nodeDetailCases, poolCases, softwareCases, placementCases, waiverCases)
+		groupCases, nodeDetailCases, poolCases, softwareCases, placementCases, waiverCases, zoneCases, windowsCases, hybridCases)
 }
 
 func TestEachRuleTripsAndItsNearMissDoesNot(t *testing.T) {

@@ -78,6 +78,8 @@ func (s *Stack) defaultNetwork() {
 	}
 	setDefault(&network.CIDR, "10.0.0.0/16")
 	setDefault(&network.Egress, EgressNATPerZone)
+	setDefault(&network.DualStack, new(s.Cluster.IPFamily == IPv6))
+	setDefault(&network.HostnameType, HostnameIP)
 	setDefault(&network.Zones.Count, len(network.Zones.Names))
 	setDefault(&network.Zones.Count, 3)
 }
@@ -99,7 +101,7 @@ func (g NodeGroup) withDefaults(version Version) NodeGroup {
 	if g.Kind == SelfManaged {
 		setDefault(&g.AccessEntry, new(true))
 	} else {
-		setDefault(&g.Repair, new(true))
+		setDefault(&g.Repair, new(!g.OS.IsWindows()))
 	}
 	return g
 }
@@ -117,7 +119,7 @@ func (p KarpenterPool) withDefaults() KarpenterPool {
 	if len(p.Architectures) == 0 {
 		p.Architectures = architecturesOf(p.InstanceFamilies)
 	}
-	setDefault(&p.OS, AL2023)
+	setDefault(&p.OS, PoolAL2023)
 	setDefault(&p.Consolidation.Policy, WhenEmptyOrUnderutilized)
 	setDefault(&p.Consolidation.After, "1m")
 	p.Disk = p.Disk.withDefaults()

@@ -45,7 +45,9 @@ func TestClusterAndNetworkDefaults(t *testing.T) {
 		Name: "keelson-test", Version: "1.36", Support: SupportStandard, Protect: new(true), IPFamily: IPv4,
 		Logs: Logs{Types: allLogTypes(), RetentionDays: 90}, Encryption: Encryption{DeletionWindowDays: 30},
 	}, stack.Cluster)
-	assert.Equal(t, Network{CIDR: "10.0.0.0/16", Zones: Zones{Count: 3}, Egress: EgressNATPerZone}, stack.Network)
+	assert.Equal(t, Network{
+		CIDR: "10.0.0.0/16", Zones: Zones{Count: 3}, DualStack: new(false), HostnameType: HostnameIP, Egress: EgressNATPerZone,
+	}, stack.Network)
 	assert.Nil(t, stack.AutoMode.Enabled, "an absent section differs from false")
 }
 

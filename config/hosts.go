@@ -2,7 +2,6 @@ package config
 
 import (
 	"math"
-	"strings"
 
 	"github.com/keelson/keelson/internal/catalog"
 	"github.com/keelson/keelson/internal/instancetype"
@@ -24,6 +23,8 @@ type host struct {
 	count int
 	// launcher is the chart that can add nodes to it, if any.
 	launcher string
+	// windows is true for nodes that can run none of the add-ons and built-in charts.
+	windows bool
 }
 
 // hosts lists the places for pods, other than Fargate. The stack must have its defaults.
@@ -31,10 +32,10 @@ func (s Stack) hosts() []host {
 	var hosts []host
 	for key, group := range sorted(s.NodeGroups) {
 		h := newHost("the group "+key, group.Labels, group.Taints)
-		h.count = *group.Size.Desired
+		h.count, h.windows = *group.Size.Desired, group.OS.IsWindows()
 		h.Labels[names.TagNodeGroup] = []string{key}
 		if group.Kind == Managed {
-			h.Labels["eks.amazonaws.com/capacityType"] = []string{strings.ToUpper(strings.ReplaceAll(string(group.Capacity), "-", "_"))}
+			h.Labels["eks.amazonaws.com/capacityType"] = []string{names.Constant(string(group.Capacity))}
 		}
 		for _, name := range group.InstanceTypes {
 			if parsed, err := instancetype.Parse(name); err == nil {

@@ -27,7 +27,7 @@ type KarpenterPool struct {
 	// When nodes are removed to save money.
 	Consolidation Consolidation `yaml:"consolidation,omitempty"`
 	// The operating system. Default: al2023.
-	OS OS `yaml:"os,omitempty"`
+	OS PoolOS `yaml:"os,omitempty"`
 	// The machine image. Default: the newest when the pool is made or the cluster's minor changes.
 	Image Image `yaml:"image,omitempty"`
 	// The disk for images and pods. It is always encrypted.
@@ -49,4 +49,13 @@ type ConsolidationPolicy string
 const (
 	WhenEmpty                ConsolidationPolicy = "when-empty"
 	WhenEmptyOrUnderutilized ConsolidationPolicy = "when-empty-or-underutilized"
+)
+
+// PoolOS is the operating system of a pool's nodes. Each is also an OS.
+type PoolOS string
+
+// The operating systems of pools.
+const (
+	PoolAL2023       PoolOS = "al2023"
+	PoolBottlerocket PoolOS = "bottlerocket"
 )

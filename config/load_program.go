@@ -87,8 +87,14 @@ func LoadStack(stack Stack) *Loaded {
 	}
 	loaded.read.fields(root.Fields, "", reflect.ValueOf(&loaded.Stack).Elem())
 	loaded.Stack.respell()
+	// YAML drops an empty list, which in these two places differs from none.
 	if types := stack.Cluster.Logs.Types; len(types) == 0 {
-		loaded.Stack.Cluster.Logs.Types = types // YAML drops an empty list, which here differs from none.
+		loaded.Stack.Cluster.Logs.Types = types
+	}
+	for key, group := range loaded.Stack.NodeGroups {
+		if written := stack.NodeGroups[key].SSH; group.SSH != nil && len(written.AllowFrom) == 0 {
+			group.SSH.AllowFrom = written.AllowFrom
+		}
 	}
 	loaded.mergeValuesFiles()
 	return loaded

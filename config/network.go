@@ -6,13 +6,20 @@ type Network struct {
 	CIDR string `yaml:"cidr,omitempty"`
 	// How many zones the new VPC spans, or their names. Default: 3.
 	Zones Zones `yaml:"zones,omitempty"`
+	// Local Zones that the new VPC reaches into, for the node groups that name them in their `zones`.
+	LocalZones []string `yaml:"localZones,omitempty"`
+	// Give the new VPC IPv6 ranges too, for dual-stack load balancers. It cannot be switched off again.
+	// Default: true in an IPv6 cluster.
+	DualStack *bool `yaml:"dualStack,omitempty"`
+	// What the new VPC's instances, and so its nodes, are named after: their address or their ID. Default: ip-name.
+	HostnameType HostnameType `yaml:"hostnameType,omitempty"`
 	// The new VPC's way out. With `none` it gets VPC endpoints instead. Default: nat-per-zone.
 	Egress Egress `yaml:"egress,omitempty"`
 	// More VPC endpoints for workloads, by service name, such as `sqs`.
 	Endpoints []string `yaml:"endpoints,omitempty"`
 	// Give nodes IPv4 addresses sixteen at a time, and raise their pod limit to match.
 	PrefixDelegation bool `yaml:"prefixDelegation,omitempty"`
-	// A VPC that the stack does not own. Excludes cidr, zones and egress.
+	// A VPC that the stack does not own. Excludes the keys that describe a new one.
 	Existing *ExistingNetwork `yaml:"existing,omitempty"`
 }
 
@@ -24,13 +31,13 @@ type Zones struct {
 
 // ExistingNetwork points to a VPC that the stack does not own.
 type ExistingNetwork struct {
-	// The VPC's ID. Needed with subnetTags, unless the cluster is `existing`.
+	// The VPC's ID. Needed to find subnets by tag or range, unless the cluster is `existing`.
 	VPCID string `yaml:"vpcId,omitempty"`
-	// The private subnets, by ID.
+	// The private subnets, by ID or by IPv4 range.
 	SubnetIDs []string `yaml:"subnetIds,omitempty"`
 	// The private subnets, by tag. "*" matches any value.
 	SubnetTags map[string]string `yaml:"subnetTags,omitempty"`
-	// The public subnets, for load balancers and public nodes.
+	// The public subnets, by ID or by IPv4 range, for load balancers and public nodes.
 	PublicSubnetIDs []string `yaml:"publicSubnetIds,omitempty"`
 	// Put load balancer role tags on the subnets. They are kept on destroy.
 	// Default: true, but false with `cluster.existing`.
@@ -56,4 +63,13 @@ const (
 	EgressNATPerZone Egress = "nat-per-zone"
 	EgressNATSingle  Egress = "nat-single"
 	EgressNone       Egress = "none"
+)
+
+// HostnameType says what instances are named after.
+type HostnameType string
+
+// The types of host name.
+const (
+	HostnameIP       HostnameType = "ip-name"
+	HostnameResource HostnameType = "resource-name"
 )

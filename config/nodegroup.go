@@ -35,11 +35,11 @@ type NodeGroup struct {
 	Tags map[string]string `yaml:"tags,omitempty"`
 	// How nodes are rolled.
 	Update Update `yaml:"update,omitempty"`
-	// Let EKS replace unhealthy nodes. Managed only. Default: true.
+	// Let EKS replace unhealthy nodes. Managed Linux groups only. Default: true.
 	Repair *bool `yaml:"repair,omitempty"`
 	// Which subnets the nodes are in. Default: private.
 	Placement Placement `yaml:"placement,omitempty"`
-	// Narrows the network's subnets to these zones.
+	// Narrows the network's subnets to these zones. Only a group that names a Local Zone runs there.
 	Zones []string `yaml:"zones,omitempty"`
 	// The group's subnets, in place of the network's.
 	SubnetIDs []string `yaml:"subnetIds,omitempty"`
@@ -61,7 +61,7 @@ type NodeGroup struct {
 	TargetGroupARNs []string `yaml:"targetGroupArns,omitempty"`
 	// Kubelet settings.
 	Kubelet Kubelet `yaml:"kubelet,omitempty"`
-	// A shell script that runs before the node joins. al2023 only.
+	// A script that runs before the node joins: shell on al2023, PowerShell on Windows.
 	PreBootstrap string `yaml:"preBootstrap,omitempty"`
 	// More settings, as under Bottlerocket's `settings` table. bottlerocket only.
 	BottlerocketSettings Document `yaml:"bottlerocketSettings,omitempty"`
@@ -140,13 +140,13 @@ type SecurityGroups struct {
 	Tags map[string]string `yaml:"tags,omitempty"`
 }
 
-// SSH opens port 22 on a group's nodes.
+// SSH puts a key on a group's nodes, and opens port 22.
 type SSH struct {
 	// An EC2 key pair's name. It or publicKey is required.
 	KeyName string `yaml:"keyName,omitempty"`
 	// An RSA or ED25519 public key, as in a .pub file, which the stack imports as a key pair.
 	PublicKey string `yaml:"publicKey,omitempty"`
-	// Ranges, prefix list IDs or security group IDs that may connect. Required.
+	// Ranges, prefix list IDs or security group IDs that may connect. An empty list keeps the port closed. Required.
 	AllowFrom []string `yaml:"allowFrom,omitempty"`
 }
 
@@ -156,7 +156,7 @@ type Kubelet struct {
 	MaxPods int `yaml:"maxPods,omitempty"`
 	// The DNS address that pods get. Default: the tenth address of the service range.
 	ClusterDNS string `yaml:"clusterDns,omitempty"`
-	// More command-line flags. al2023 only.
+	// More command-line flags. Not on bottlerocket.
 	Flags []string `yaml:"flags,omitempty"`
 	// More KubeletConfiguration fields. al2023 only.
 	Config Document `yaml:"config,omitempty"`

@@ -1,5 +1,7 @@
 package config
 
+import "github.com/keelson/keelson/internal/versions"
+
 // NodeGroupKind says who runs a group's Auto Scaling group.
 type NodeGroupKind string
 
@@ -16,7 +18,17 @@ type OS string
 const (
 	AL2023       OS = "al2023"
 	Bottlerocket OS = "bottlerocket"
+
+	Windows2019Core OS = "windows-2019-core"
+	Windows2019Full OS = "windows-2019-full"
+	Windows2022Core OS = "windows-2022-core"
+	Windows2022Full OS = "windows-2022-full"
+	Windows2025Core OS = "windows-2025-core"
+	Windows2025Full OS = "windows-2025-full"
 )
+
+// IsWindows reports whether the system is a Windows Server.
+func (o OS) IsWindows() bool { return versions.IsWindows(string(o)) }
 
 // Capacity is how instances are bought.
 type Capacity string

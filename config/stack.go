@@ -46,6 +46,8 @@ type Stack struct {
 	Karpenter Karpenter `yaml:"karpenter,omitempty"`
 	// EKS Auto Mode.
 	AutoMode AutoMode `yaml:"autoMode,omitempty"`
+	// Machines outside AWS that join the cluster as nodes.
+	HybridNodes HybridNodes `yaml:"hybridNodes,omitempty"`
 	// Tags for every resource.
 	Tags map[string]string `yaml:"tags,omitempty"`
 	// Errors to treat as warnings.

@@ -9,7 +9,10 @@ type Network struct {
 	// Subnets are the private and public subnets, sorted by zone. A new VPC has one of each in every zone,
 	// but no public ones without egress. Its zones are the live ones until the config names others or more.
 	Subnets []Subnet
-	// NATZone is the zone of a new VPC's single NAT gateway: the live one for as long as that zone stays.
+	// LocalZoneSlots gives each Local Zone of a new VPC the zone whose ranges it borrows, from 0 for a to 6 for g.
+	LocalZoneSlots map[string]int
+	// NATZone is the zone of the NAT gateway that a new VPC's zones without one of their own use:
+	// a single gateway stays where it is for as long as that zone does.
 	NATZone string
 	// Endpoints are the VPC endpoints that the stack makes.
 	Endpoints []Endpoint

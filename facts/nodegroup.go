@@ -17,7 +17,7 @@ type NodeGroup struct {
 	// ImageNote is for the launch template's description: the minor, type and release of ImageID.
 	// It is empty for a managed group and with a custom AMI.
 	ImageNote string
-	// RootDevice is the image's root device. Empty means /dev/xvda.
+	// RootDevice is the image's root device. It is empty for AWS's own images.
 	RootDevice string
 
 	// Desired is the size to send: the config's for a new group or with `autoscale: false`,

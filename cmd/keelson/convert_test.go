@@ -29,10 +29,10 @@ func TestConvertCommand(t *testing.T) {
 	status, findings, _ := pipeInto(t, "", "check", path)
 	assert.Equal(t, 0, status, findings)
 
-	status, partial, report := pipeInto(t, cluster+"localZones: [us-west-2-lax-1a]\n", "convert", "-")
+	status, partial, report := pipeInto(t, cluster+"outpost: {controlPlaneInstanceType: m5.large}\n", "convert", "-")
 	assert.Equal(t, statusFailed, status)
 	assert.Contains(t, partial, "keelson:nodeGroups")
-	assert.Contains(t, report, "Not supported (1):\n  line 5: localZones:")
+	assert.Contains(t, report, "Not supported (1):\n  line 5: outpost:")
 
 	status, document, report := pipeInto(t, cluster, "convert", "-", "--format", "json")
 	var result struct{ StackFile string }

@@ -2,6 +2,7 @@
 package access
 
 import (
+	"cmp"
 	"path"
 
 	"github.com/pulumi/pulumi-aws/sdk/v6/go/aws/eks"
@@ -18,8 +19,8 @@ type EntryArgs struct {
 	Scope        scope.Scope
 	Cluster      *cluster.Cluster
 	PrincipalARN pulumi.StringInput
-	// Node makes an entry for the role of Linux nodes that EKS does not manage. It takes nothing below.
-	Node     bool
+	// Type is standard if empty. An entry for the role of nodes takes no policies, groups or user name.
+	Type     config.EntryType
 	Policies []config.AccessPolicy
 	Groups   []string
 	Username string
@@ -38,14 +39,10 @@ func NewEntry(ctx *pulumi.Context, name string, args *EntryArgs, opts ...pulumi.
 	if err := ctx.RegisterComponentResource("keelson:access:Entry", name, entry, opts...); err != nil {
 		return nil, err
 	}
-	entryType := "STANDARD"
-	if args.Node {
-		entryType = "EC2_LINUX"
-	}
 	resource, err := eks.NewAccessEntry(ctx, name, &eks.AccessEntryArgs{
 		ClusterName:      args.Cluster.Name,
 		PrincipalArn:     args.PrincipalARN,
-		Type:             pulumi.String(entryType),
+		Type:             input.Constant(cmp.Or(args.Type, config.EntryStandard)),
 		KubernetesGroups: groups(args),
 		UserName:         input.OptionalString(args.Username),
 		Tags:             args.Scope.TagInputs(),
@@ -74,7 +71,7 @@ func NewEntry(ctx *pulumi.Context, name string, args *EntryArgs, opts ...pulumi.
 
 // groups are sent even when there are none: left out, the provider would keep those that the entry has.
 func groups(args *EntryArgs) pulumi.StringArrayInput {
-	if args.Node {
+	if args.Type.ForNodes() {
 		return nil
 	}
 	return pulumi.ToStringArray(input.Sorted(args.Groups))

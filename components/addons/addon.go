@@ -39,6 +39,9 @@ type Args struct {
 	// IPv6 and PrefixDelegation say how the VPC CNI gives pods their addresses.
 	IPv6             bool
 	PrefixDelegation bool
+	// Windows and HybridNodes are true when the cluster has such nodes.
+	Windows     bool
+	HybridNodes bool
 	// OIDCProviderARN is the cluster's IAM OIDC provider. IRSA needs it.
 	OIDCProviderARN pulumi.StringInput
 	// After is what the add-on waits for. It is removed before them too.

@@ -3,6 +3,7 @@ package addons
 import (
 	"encoding/json"
 	"slices"
+	"strconv"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
@@ -28,6 +29,15 @@ func (args *Args) values() (values.Map, error) {
 			env["ENABLE_PREFIX_DELEGATION"] = "true"
 		}
 		ours["env"] = env
+		// The control plane reads these from the add-on's ConfigMap: Windows nodes do not run the CNI's pods.
+		if args.Windows {
+			ours["enableWindowsIpam"], ours["enableWindowsPrefixDelegation"] = "true", strconv.FormatBool(args.PrefixDelegation)
+		}
+	case catalog.PodIdentityAgent:
+		// The usual agent takes the node's credentials from instance metadata.
+		if args.HybridNodes {
+			ours = values.At(true, "daemonsets", "hybrid", "create")
+		}
 	case catalog.CoreDNS:
 		if args.OnFargate {
 			ours = values.RestartOnUpgrade(args.KubernetesVersion)

@@ -29,6 +29,8 @@ type BuiltInArgs struct {
 	VPCID             pulumi.StringInput
 	// OnFargate is true when a Fargate profile selects its pods.
 	OnFargate bool
+	// HybridNodes keeps its pods off machines outside AWS, where the control plane may not reach them.
+	HybridNodes bool
 	// Isolated is true when pods reach AWS only through VPC endpoints.
 	Isolated bool
 	// OIDCProviderARN is the cluster's IAM OIDC provider. IRSA needs it.
@@ -115,10 +117,15 @@ func (args *BuiltInArgs) commonValues(known catalog.Chart, r recipe) values.Map 
 	}
 	common := values.Merge(
 		values.Map{known.ReplicasKey: known.Replicas, "tolerations": tolerations},
+		// The charts would put their Linux images on Windows nodes too.
+		values.At("linux", "nodeSelector", "kubernetes.io/os"),
 		values.At(values.Map{"name": known.ServiceAccount}, r.accountPath...),
 	)
 	if args.OnFargate {
 		common = values.Merge(common, values.RestartOnUpgrade(args.KubernetesVersion))
+	}
+	if args.HybridNodes {
+		common = values.Merge(common, args.keepInAWS(known))
 	}
 	if args.Mirror.Images == "" {
 		return common
@@ -142,4 +149,16 @@ func spreadOverNodes(known catalog.Chart) values.Map {
 		"labelSelector": values.Map{"matchLabels": known.PodLabels},
 	}}
 	return values.At([]any{apart}, "affinity", "podAntiAffinity", "preferredDuringSchedulingIgnoredDuringExecution")
+}
+
+// keepInAWS replaces a chart's own affinity, so it restates what that asks for.
+func (args *BuiltInArgs) keepInAWS(known catalog.Chart) values.Map {
+	required := []any{values.Map{"key": "eks.amazonaws.com/compute-type", "operator": "NotIn", "values": []any{"hybrid"}}}
+	own := spreadOverNodes(known)
+	if args.Name == catalog.Karpenter {
+		// Its rule of one replica a node is merged in by Helm.
+		required, own = append(required, values.Map{"key": "karpenter.sh/nodepool", "operator": "DoesNotExist"}), nil
+	}
+	return values.Merge(own, values.At([]any{values.Map{"matchExpressions": required}},
+		"affinity", "nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution", "nodeSelectorTerms"))
 }

@@ -29,6 +29,8 @@ type Args struct {
 	RoleARN            pulumi.StringInput
 	KeyARN             pulumi.StringInput
 	AutoMode           AutoMode
+	// HybridNodes' ranges may reach the API. EKS is told of them when the cluster is made, and not again.
+	HybridNodes config.HybridNodes
 	// Tags go on the cluster alone, beside the scope's.
 	Tags map[string]string
 	// After is what the control plane waits for, such as its role's policies.
@@ -72,7 +74,7 @@ func New(ctx *pulumi.Context, name string, args *Args, opts ...pulumi.ResourceOp
 	// A group given to the cluster reaches only the control plane's interfaces, so this opens no node.
 	api, err := firewall.New(ctx, name+"/api", firewall.Args{
 		Scope: args.Scope, VPCID: args.Network.VPCID, Purpose: "api", Description: "Kubernetes API", Port: 443,
-		Sources:     slices.Concat(args.Network.CIDRs, args.Config.Endpoint.AllowFrom),
+		Sources:     slices.Concat(args.Network.CIDRs, args.Config.Endpoint.AllowFrom, args.HybridNodes.NodeCIDRs, args.HybridNodes.PodCIDRs),
 		VPCIPv6CIDR: args.Network.IPv6CIDR,
 	}, cluster)
 	if err != nil {
@@ -129,12 +131,27 @@ func (args *Args) inputs(apiGroupID pulumi.StringOutput) (*eks.ClusterArgs, []st
 			Provider:  eks.ClusterEncryptionConfigProviderArgs{KeyArn: args.KeyARN},
 			Resources: pulumi.StringArray{pulumi.String("secrets")},
 		},
+		RemoteNetworkConfig:    remoteNetworks(args.HybridNodes),
 		EnabledClusterLogTypes: input.Set(settings.Logs.Types),
 		UpgradePolicy:          eks.ClusterUpgradePolicyArgs{SupportType: input.Constant(settings.Support)},
 		ZonalShiftConfig:       eks.ClusterZonalShiftConfigArgs{Enabled: pulumi.Bool(settings.ZonalShift)},
 		Tags:                   args.Scope.WithTags(args.Tags).TagInputs(),
 	}
 	// EKS does not report the bootstrap flags, so for a cluster that is imported the provider guesses them.
-	bootstrapFlags := []string{"accessConfig.bootstrapClusterCreatorAdminPermissions", "bootstrapSelfManagedAddons"}
-	return inputs, append(bootstrapFlags, args.AutoMode.apply(inputs, addresses)...)
+	// EKS can change the remote networks, but the provider would replace the cluster.
+	kept := []string{"accessConfig.bootstrapClusterCreatorAdminPermissions", "bootstrapSelfManagedAddons", "remoteNetworkConfig"}
+	return inputs, append(kept, args.AutoMode.apply(inputs, addresses)...)
+}
+
+func remoteNetworks(hybrid config.HybridNodes) eks.ClusterRemoteNetworkConfigPtrInput {
+	if len(hybrid.NodeCIDRs) == 0 {
+		return nil
+	}
+	networks := eks.ClusterRemoteNetworkConfigArgs{
+		RemoteNodeNetworks: eks.ClusterRemoteNetworkConfigRemoteNodeNetworksArgs{Cidrs: input.Set(hybrid.NodeCIDRs)},
+	}
+	if len(hybrid.PodCIDRs) > 0 {
+		networks.RemotePodNetworks = eks.ClusterRemoteNetworkConfigRemotePodNetworksArgs{Cidrs: input.Set(hybrid.PodCIDRs)}
+	}
+	return networks
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/keelson/keelson/components/scope"
+	"github.com/keelson/keelson/internal/names"
 	"github.com/keelson/keelson/internal/policy"
 )
 
@@ -14,6 +15,8 @@ type ClusterRoleArgs struct {
 	KeyARN pulumi.StringInput
 	// AutoMode adds what EKS needs to run nodes, volumes and load balancers.
 	AutoMode bool
+	// Windows adds what the control plane needs to give Windows pods their addresses.
+	Windows bool
 }
 
 // NewClusterRole registers the role that EKS runs the control plane with.
@@ -30,6 +33,9 @@ func NewClusterRole(ctx *pulumi.Context, name string, args *ClusterRoleArgs, opt
 		})
 	}).(pulumi.StringOutput)
 	policies := Policies{}.withManaged(args.Scope, "AmazonEKSClusterPolicy").withInline("encryption", useKey)
+	if args.Windows {
+		policies = policies.withManaged(args.Scope, "AmazonEKSVPCResourceController")
+	}
 	if args.AutoMode {
 		trust.Actions = append(trust.Actions, "sts:TagSession")
 		// AWS does not say that Auto Mode's sessions carry these keys, and without a session no node would launch.
@@ -77,6 +83,31 @@ func NewAutoModeNodeRole(ctx *pulumi.Context, name string, s scope.Scope, opts .
 	return NewRole(ctx, name, &RoleArgs{
 		Scope: s, Purpose: "auto-mode", Trust: trustEC2(s),
 		Policies: Policies{}.withManaged(s, "AmazonEKSWorkerNodeMinimalPolicy", "AmazonEC2ContainerRegistryPullOnly"),
+	}, opts...)
+}
+
+// NewHybridNodeRole registers the role that machines outside AWS get from a Systems Manager activation.
+// A machine can deregister only those whose activation has the cluster's tag.
+func NewHybridNodeRole(ctx *pulumi.Context, name string, s scope.Scope, opts ...pulumi.ResourceOption) (*Role, error) {
+	trust := policy.TrustService(s.Account.ServicePrincipal("ssm"))
+	trust.Condition = policy.Condition{
+		"ArnLike":      {"aws:SourceArn": {s.Account.ARN("ssm", "*")}},
+		"StringEquals": {"aws:SourceAccount": {s.Account.ID}},
+	}
+	rights := policy.JSON(
+		policy.Statement{
+			Sid: "Join", Resources: []string{s.ClusterARN()},
+			Actions: []string{"eks-auth:AssumeRoleForPodIdentity", "eks:DescribeCluster", "eks:ListAccessEntries"},
+		},
+		policy.Statement{Sid: "FindItself", Actions: []string{"ssm:DescribeInstanceInformation"}, Resources: []string{"*"}},
+		policy.Statement{
+			Sid: "Leave", Actions: []string{"ssm:DeregisterManagedInstance"}, Resources: []string{s.Account.ARN("ssm", "managed-instance/*")},
+			Condition: policy.Condition{"StringEquals": {"ssm:resourceTag/" + names.TagCluster: {s.ClusterName}}},
+		},
+	)
+	return NewRole(ctx, name, &RoleArgs{
+		Scope: s, Purpose: "hybrid-node", Trust: pulumi.String(policy.JSON(trust)),
+		Policies: Policies{}.withManaged(s, "AmazonEC2ContainerRegistryPullOnly", "AmazonSSMManagedInstanceCore").withInline("node", pulumi.String(rights)),
 	}, opts...)
 }
 

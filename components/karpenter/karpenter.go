@@ -127,7 +127,7 @@ func (b *builder) nodeRole() error {
 		return err
 	}
 	entry, err := access.NewEntry(b.ctx, name, &access.EntryArgs{
-		Scope: s, Cluster: b.args.Controller.Cluster, PrincipalARN: role.ARN, Node: true,
+		Scope: s, Cluster: b.args.Controller.Cluster, PrincipalARN: role.ARN, Type: config.EntryEC2Linux,
 	}, b.parent())
 	b.karpenter.NodeRoleARN, b.karpenter.InstanceProfile = role.ARN, profile.Name
 	b.made = append(b.made, role, profile, entry)

@@ -7,6 +7,7 @@ import (
 	"github.com/keelson/keelson/components/charts"
 	"github.com/keelson/keelson/components/internal/values"
 	"github.com/keelson/keelson/config"
+	"github.com/keelson/keelson/internal/versions"
 )
 
 const (
@@ -51,12 +52,12 @@ func (b *builder) nodeClass(key string) (charts.Object, error) {
 // image always names one release: with Karpenter's `latest`, each new AMI would replace every node unannounced.
 func image(pool config.KarpenterPool, release string) (values.Map, error) {
 	if pool.Image.ID != "" {
-		family := map[config.OS]string{config.AL2023: "AL2023", config.Bottlerocket: "Bottlerocket"}[pool.OS]
+		family := map[config.PoolOS]string{config.PoolAL2023: "AL2023", config.PoolBottlerocket: "Bottlerocket"}[pool.OS]
 		return values.Map{"amiFamily": family, "amiSelectorTerms": []any{values.Map{"id": pool.Image.ID}}}, nil
 	}
 	// AL2023's releases are KUBERNETES-DATE, known to Karpenter by date, and Bottlerocket's are VERSION-COMMIT.
 	version, date, _ := strings.Cut(release, "-")
-	if pool.OS == config.AL2023 {
+	if pool.OS == config.PoolAL2023 {
 		version = date
 	}
 	if version == "" {
@@ -86,11 +87,10 @@ func (b *builder) disks(pool config.KarpenterPool) []any {
 		return ebs
 	}
 	// Karpenter takes the room for pods from the disk that is marked as the root volume.
-	forPods := values.Map{"deviceName": "/dev/xvda", "rootVolume": true, "ebs": volume(pool.Disk)}
-	if pool.OS != config.Bottlerocket {
+	forPods := values.Map{"deviceName": versions.DataDevice(string(pool.OS), ""), "rootVolume": true, "ebs": volume(pool.Disk)}
+	if pool.OS != config.PoolBottlerocket {
 		return []any{forPods}
 	}
-	forPods["deviceName"] = "/dev/xvdb"
 	system := volume(config.Disk{SizeGiB: bottlerocketSystemDisk, Type: config.GP3})
-	return []any{values.Map{"deviceName": "/dev/xvda", "ebs": system}, forPods}
+	return []any{values.Map{"deviceName": versions.RootDevice(string(pool.OS)), "ebs": system}, forPods}
 }

@@ -21,9 +21,11 @@ func (b *builder) existingVPC() error {
 	}
 	for _, subnet := range b.args.Facts.Subnets {
 		if config.On(existing.RoleTags) {
-			// Other clusters in the VPC rely on the same tag.
-			if err := b.tag(subnet, roleTag(subnet), "1", pulumi.RetainOnDelete(true)); err != nil {
-				return err
+			for key, value := range roleTags(subnet) {
+				// Other clusters in the VPC rely on the same tag.
+				if err := b.tag(subnet, key, value, pulumi.RetainOnDelete(true)); err != nil {
+					return err
+				}
 			}
 		}
 		if existing.ClusterTag {

@@ -11,6 +11,7 @@ import (
 	"github.com/keelson/keelson/components/scope"
 	"github.com/keelson/keelson/config"
 	"github.com/keelson/keelson/facts"
+	"github.com/keelson/keelson/internal/layout"
 )
 
 // Args describes a network.
@@ -18,8 +19,10 @@ type Args struct {
 	Scope  scope.Scope
 	Config config.Network
 	Facts  facts.Network
-	// IPv6 gives a new VPC and its subnets IPv6 ranges too.
+	// IPv6 makes a new VPC's subnets hand out IPv6 addresses. It needs Config.DualStack.
 	IPv6 bool
+	// HybridNodes' gateway, if it has one, is attached to a new VPC, whose private subnets route its ranges there.
+	HybridNodes config.HybridNodes
 	// PublicNodes makes a new VPC's public subnets hand out public addresses, as EKS requires for nodes there.
 	PublicNodes bool
 	// PrivateSubnetTags are more tags for a new VPC's private subnets.
@@ -38,6 +41,8 @@ type Network struct {
 	// PrivateSubnets and PublicSubnets can be passed to SubnetIDs and WayOut.
 	PrivateSubnets []facts.Subnet
 	PublicSubnets  []facts.Subnet
+	// LocalZoneSubnets are a new VPC's in Local Zones, which are in neither list above.
+	LocalZoneSubnets []facts.Subnet
 
 	made      map[facts.Subnet]*madeSubnet
 	endpoints []pulumi.Resource
@@ -56,9 +61,12 @@ func New(ctx *pulumi.Context, name string, args *Args, opts ...pulumi.ResourceOp
 		return nil, err
 	}
 	for _, subnet := range args.Facts.Subnets {
-		if subnet.Public {
+		switch {
+		case subnet.ID == "" && layout.IsLocalZone(subnet.Zone):
+			network.LocalZoneSubnets = append(network.LocalZoneSubnets, subnet)
+		case subnet.Public:
 			network.PublicSubnets = append(network.PublicSubnets, subnet)
-		} else {
+		default:
 			network.PrivateSubnets = append(network.PrivateSubnets, subnet)
 		}
 	}
@@ -84,6 +92,8 @@ type builder struct {
 	network *Network
 	// privateRouteTables are those that gateway endpoints join.
 	privateRouteTables pulumi.StringArray
+	// remote is how the VPC reaches the hybrid nodes' gateway, or nil.
+	remote *remoteLink
 }
 
 // SubnetIDs gives the subnets' IDs, in an order that does not depend on the one given.
@@ -129,10 +139,14 @@ func tier(subnet facts.Subnet) string {
 	return "private"
 }
 
-// roleTag marks a subnet for load balancers that face the internet, or for those that do not.
-func roleTag(subnet facts.Subnet) string {
-	if subnet.Public {
-		return "kubernetes.io/role/elb"
+// roleTags mark a subnet for load balancers that face the internet, or for those that do not. A Local Zone's gets
+// none: the controller refuses to make any load balancer once it discovers subnets of both kinds of zone.
+func roleTags(subnet facts.Subnet) map[string]string {
+	switch {
+	case layout.IsLocalZone(subnet.Zone):
+		return nil
+	case subnet.Public:
+		return map[string]string{"kubernetes.io/role/elb": "1"}
 	}
-	return "kubernetes.io/role/internal-elb"
+	return map[string]string{"kubernetes.io/role/internal-elb": "1"}
 }

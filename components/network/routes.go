@@ -2,12 +2,14 @@ package network
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/pulumi/pulumi-aws/sdk/v6/go/aws/ec2"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/keelson/keelson/config"
 	"github.com/keelson/keelson/facts"
+	"github.com/keelson/keelson/internal/layout"
 )
 
 const (
@@ -33,7 +35,7 @@ func (b *builder) routes() error {
 		if natByZone, err = b.natGateways(); err != nil {
 			return err
 		}
-		if b.args.IPv6 {
+		if b.network.IPv6CIDR != nil {
 			if egressOnly, err = ec2.NewEgressOnlyInternetGateway(b.ctx, b.name, &ec2.EgressOnlyInternetGatewayArgs{
 				VpcId: b.network.VPCID, Tags: b.args.Scope.NamedTagInputs("egress"),
 			}, pulumi.Parent(b.network)); err != nil {
@@ -41,21 +43,33 @@ func (b *builder) routes() error {
 			}
 		}
 	}
-	for _, subnet := range b.network.PrivateSubnets {
+	for _, subnet := range b.subnets(false) {
 		var out wayOut
 		if nat, found := natByZone[subnet.Zone]; found {
 			out.ipv4 = &ec2.RouteArgs{DestinationCidrBlock: anywhere, NatGatewayId: nat}
 		}
-		if egressOnly != nil {
+		if egressOnly != nil && !layout.IsLocalZone(subnet.Zone) {
 			out.ipv6 = &ec2.RouteArgs{DestinationIpv6CidrBlock: anywhereIPv6, EgressOnlyGatewayId: egressOnly.ID()}
 		}
 		tableID, err := b.routeTable(b.subnetName(subnet), "private-"+subnet.Zone, out, subnet)
 		if err != nil {
 			return err
 		}
+		// Neither gateway endpoints nor the hybrid nodes' gateway serve a Local Zone.
+		if layout.IsLocalZone(subnet.Zone) {
+			continue
+		}
 		b.privateRouteTables = append(b.privateRouteTables, tableID)
+		if err := b.remoteRoutes(b.subnetName(subnet), tableID); err != nil {
+			return err
+		}
 	}
 	return nil
+}
+
+// subnets gives the private or the public subnets, with those of Local Zones.
+func (b *builder) subnets(public bool) []facts.Subnet {
+	return slices.DeleteFunc(slices.Clone(b.args.Facts.Subnets), func(subnet facts.Subnet) bool { return subnet.Public != public })
 }
 
 func (b *builder) publicRoutes() error {
@@ -66,10 +80,10 @@ func (b *builder) publicRoutes() error {
 		return err
 	}
 	out := wayOut{ipv4: &ec2.RouteArgs{DestinationCidrBlock: anywhere, GatewayId: gateway.ID()}}
-	if b.args.IPv6 {
+	if b.network.IPv6CIDR != nil {
 		out.ipv6 = &ec2.RouteArgs{DestinationIpv6CidrBlock: anywhereIPv6, GatewayId: gateway.ID()}
 	}
-	_, err = b.routeTable(b.name+"/public", "public", out, b.network.PublicSubnets...)
+	_, err = b.routeTable(b.name+"/public", "public", out, b.subnets(true)...)
 	return err
 }
 
@@ -95,14 +109,14 @@ func (b *builder) natGateways() (map[string]pulumi.StringOutput, error) {
 		}
 		byZone[subnet.Zone] = gateway.ID().ToStringOutput()
 	}
-	if !single {
-		return byZone, nil
-	}
-	shared, found := byZone[b.args.Facts.NATZone]
-	if !found {
-		return nil, fmt.Errorf("place the NAT gateway: the network has no public subnet in %q", b.args.Facts.NATZone)
-	}
-	for _, subnet := range b.network.PrivateSubnets {
+	for _, subnet := range b.subnets(false) {
+		if _, hasOwn := byZone[subnet.Zone]; hasOwn {
+			continue
+		}
+		shared, found := byZone[b.args.Facts.NATZone]
+		if !found {
+			return nil, fmt.Errorf("place the NAT gateway: the network has no public subnet in %q", b.args.Facts.NATZone)
+		}
 		byZone[subnet.Zone] = shared
 	}
 	return byZone, nil

@@ -7,6 +7,8 @@ import (
 	"github.com/pulumi/pulumi-aws/sdk/v6/go/aws/ec2"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
+	"github.com/keelson/keelson/components/internal/input"
+	"github.com/keelson/keelson/config"
 	"github.com/keelson/keelson/facts"
 	"github.com/keelson/keelson/internal/layout"
 )
@@ -18,7 +20,7 @@ func (b *builder) newVPC() error {
 	}
 	vpc, err := ec2.NewVpc(b.ctx, b.name, &ec2.VpcArgs{
 		CidrBlock:                    pulumi.String(cidr.String()),
-		AssignGeneratedIpv6CidrBlock: pulumi.Bool(b.args.IPv6),
+		AssignGeneratedIpv6CidrBlock: pulumi.Bool(config.On(b.args.Config.DualStack)),
 		// The private endpoint resolves only with both.
 		EnableDnsSupport:   pulumi.Bool(true),
 		EnableDnsHostnames: pulumi.Bool(true),
@@ -29,7 +31,7 @@ func (b *builder) newVPC() error {
 	}
 	b.network.VPCID = vpc.ID().ToStringOutput()
 	b.network.CIDRs = []string{cidr.String()}
-	if b.args.IPv6 {
+	if config.On(b.args.Config.DualStack) {
 		b.network.IPv6CIDR = vpc.Ipv6CidrBlock
 	}
 	for _, subnet := range b.args.Facts.Subnets {
@@ -37,16 +39,20 @@ func (b *builder) newVPC() error {
 			return err
 		}
 	}
+	if err := b.attachGateway(); err != nil {
+		return err
+	}
 	return b.routes()
 }
 
 func (b *builder) subnet(vpc netip.Prefix, subnet facts.Subnet) error {
-	cidr, err := layout.IPv4(vpc, subnet.Zone, subnet.Public)
+	slots, local := layout.Borrowed(b.args.Facts.LocalZoneSlots), layout.IsLocalZone(subnet.Zone)
+	cidr, err := slots.IPv4(vpc, subnet.Zone, subnet.Public)
 	if err != nil {
 		return err
 	}
-	tagged := b.args.Scope.WithTags(map[string]string{roleTag(subnet): "1"})
-	if !subnet.Public {
+	tagged := b.args.Scope.WithTags(roleTags(subnet))
+	if !subnet.Public && !local {
 		tagged = tagged.WithTags(b.args.PrivateSubnetTags)
 	}
 	inputs := &ec2.SubnetArgs{
@@ -56,14 +62,18 @@ func (b *builder) subnet(vpc netip.Prefix, subnet facts.Subnet) error {
 		MapPublicIpOnLaunch: pulumi.Bool(subnet.Public && b.args.PublicNodes),
 		Tags:                tagged.NamedTagInputs(tier(subnet) + "-" + subnet.Zone),
 	}
-	if b.args.IPv6 {
-		inputs.AssignIpv6AddressOnCreation = pulumi.Bool(true)
+	// The type is always sent, since the provider keeps the live one when none is.
+	inputs.PrivateDnsHostnameTypeOnLaunch = input.OptionalString(string(b.args.Config.HostnameType))
+	inputs.EnableResourceNameDnsARecordOnLaunch = pulumi.Bool(b.args.Config.HostnameType == config.HostnameResource)
+	// The VPC's IPv6 range belongs to the region, and cannot be used in a Local Zone.
+	if b.network.IPv6CIDR != nil && !local {
+		inputs.AssignIpv6AddressOnCreation = pulumi.Bool(b.args.IPv6)
 		inputs.Ipv6CidrBlock = b.network.IPv6CIDR.ToStringOutput().ApplyT(func(text string) (string, error) {
 			vpc, err := netip.ParsePrefix(text)
 			if err != nil {
 				return "", fmt.Errorf("read the VPC's IPv6 range: %w", err)
 			}
-			cidr, err := layout.IPv6(vpc, subnet.Zone, subnet.Public)
+			cidr, err := slots.IPv6(vpc, subnet.Zone, subnet.Public)
 			return cidr.String(), err
 		}).(pulumi.StringOutput)
 	}

@@ -51,7 +51,7 @@ func (b *builder) selfManaged() error {
 			},
 		},
 		// A refresh counts a new instance as healthy after this long, which gives its node time to join.
-		DefaultInstanceWarmup: pulumi.Int(joinSeconds),
+		DefaultInstanceWarmup: pulumi.Int(joinSeconds(settings.OS)),
 		// Rebalancing ends instances without draining them, and fights the autoscaler.
 		SuspendedProcesses: pulumi.StringArray{pulumi.String("AZRebalance")},
 		// Sent even when empty: left out, the provider would keep the target groups that are attached.
@@ -65,7 +65,12 @@ func (b *builder) selfManaged() error {
 	return nil
 }
 
-const joinSeconds = 180
+func joinSeconds(os config.OS) int {
+	if os.IsWindows() {
+		return 600 // It prepares itself and restarts before the kubelet starts.
+	}
+	return 180
+}
 
 // instanceProfile gives the name of the supplied profile, or of a new one for the nodes' role.
 func (b *builder) instanceProfile() (pulumi.StringPtrInput, error) {

@@ -12,6 +12,7 @@ import (
 	"github.com/keelson/keelson/components/internal/input"
 	"github.com/keelson/keelson/config"
 	"github.com/keelson/keelson/internal/userdata"
+	"github.com/keelson/keelson/internal/versions"
 )
 
 // The launch template API takes these switches as text.
@@ -119,19 +120,23 @@ func (b *builder) disks() ec2.LaunchTemplateBlockDeviceMappingArray {
 	case b.args.KeyARN != nil:
 		encrypted.KmsKeyId = b.args.KeyARN.ToStringOutput()
 	}
+	if disk.Type == config.GP2 {
+		// Some Local Zones have no other type.
+		encrypted.VolumeType = pulumi.String(config.GP2)
+	}
 	sized := encrypted
 	sized.VolumeType, sized.VolumeSize = pulumi.String(disk.Type), pulumi.Int(disk.SizeGiB)
 	sized.Iops, sized.Throughput = input.OptionalInt(disk.IOPS), input.OptionalInt(disk.Throughput)
 
-	root := pulumi.String(cmp.Or(b.args.Facts.RootDevice, "/dev/xvda"))
-	if b.args.Config.OS != config.Bottlerocket {
-		return ec2.LaunchTemplateBlockDeviceMappingArray{ec2.LaunchTemplateBlockDeviceMappingArgs{DeviceName: root, Ebs: sized}}
+	os := string(b.args.Config.OS)
+	root := cmp.Or(b.args.Facts.RootDevice, versions.RootDevice(os))
+	data := versions.DataDevice(os, root)
+	var disks ec2.LaunchTemplateBlockDeviceMappingArray
+	if data != root {
+		// Bottlerocket keeps images and pods on its second disk. The first keeps the image's own size.
+		disks = append(disks, ec2.LaunchTemplateBlockDeviceMappingArgs{DeviceName: pulumi.String(root), Ebs: encrypted})
 	}
-	// Bottlerocket keeps images and pods on its second disk. The first keeps the image's own size.
-	return ec2.LaunchTemplateBlockDeviceMappingArray{
-		ec2.LaunchTemplateBlockDeviceMappingArgs{DeviceName: root, Ebs: encrypted},
-		ec2.LaunchTemplateBlockDeviceMappingArgs{DeviceName: pulumi.String("/dev/xvdb"), Ebs: sized},
-	}
+	return append(disks, ec2.LaunchTemplateBlockDeviceMappingArgs{DeviceName: pulumi.String(data), Ebs: sized})
 }
 
 func (b *builder) metadataOptions() ec2.LaunchTemplateMetadataOptionsArgs {

@@ -1,6 +1,7 @@
 package convert
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -62,14 +63,21 @@ var accessPolicies = map[string]string{
 	"AmazonEKSAdminViewPolicy":    "admin-view",
 }
 
+var entryTypes = map[string]string{
+	"STANDARD":     string(config.EntryStandard),
+	"EC2_LINUX":    string(config.EntryEC2Linux),
+	"EC2_WINDOWS":  string(config.EntryEC2Windows),
+	"HYBRID_LINUX": string(config.EntryHybridLinux),
+}
+
 func (c *converter) accessEntry(entry *node) {
 	kind := entry.get("type")
-	if kind != nil && kind.oneOf("STANDARD", "EC2_LINUX") == "" {
+	if kind != nil && kind.oneOf(slices.Sorted(maps.Keys(entryTypes))...) == "" {
 		entry.drop("Keelson makes no access entries of this type. Make it with `aws eks create-access-entry`.")
 		return
 	}
 	to := c.principal(entry.get("principalARN"))
-	kind.translate(to.at("type"), map[string]string{"STANDARD": "standard", "EC2_LINUX": "ec2-linux"})
+	kind.translate(to.at("type"), entryTypes)
 	entry.get("kubernetesUsername").carry(to.at("username"))
 	entry.get("kubernetesGroups").carryList(to.at("groups"))
 
@@ -107,13 +115,17 @@ func (c *converter) identityMapping(mapping *node) {
 	to, groups := c.principal(mapping.get("arn")), mapping.get("groups")
 	mapping.get("noDuplicateARNs").always(Changed, "a principal has one access entry.")
 
-	if slices.Contains(groups.words(), "system:nodes") && !slices.Contains(groups.words(), "eks:kube-proxy-windows") {
+	if slices.Contains(groups.words(), "system:nodes") {
 		const why = "a role for nodes gets an entry of this type, from which EKS sets the user name and groups."
-		kind := to.at("type")
-		mapping.get("username").wrote(kind, kind.set("ec2-linux"), why)
+		const windowsGroup = "eks:kube-proxy-windows"
+		kind, wanted := to.at("type"), string(config.EntryEC2Linux)
+		if slices.Contains(groups.words(), windowsGroup) {
+			wanted = string(config.EntryEC2Windows)
+		}
+		mapping.get("username").wrote(kind, kind.set(wanted), why)
 		for _, group := range groups.items() {
-			if group.word() == "system:nodes" || group.word() == "system:bootstrappers" {
-				group.wrote(kind, kind.set("ec2-linux"), why)
+			if slices.Contains([]string{"system:nodes", "system:bootstrappers", windowsGroup}, group.word()) {
+				group.wrote(kind, kind.set(wanted), why)
 			} else {
 				group.drop("an entry for nodes cannot have more groups. Bind your role to system:nodes.")
 			}

@@ -25,8 +25,12 @@ func (c *converter) image(group *node, to *slot) {
 		family.wrote(os, os.set(string(config.AL2023)), "al2023 in place of Amazon Linux 2, which has ended. "+
 			"Check that your scripts and agents run on it: it has dnf and cgroup v2, and no Docker.")
 	default:
-		sameOS = false
-		family.drop("Keelson's nodes run al2023 or bottlerocket, and this group has al2023. Set " + os.path + ".")
+		if sameOS = windowsOS(family.word()) != ""; sameOS {
+			c.hasWindows = true
+			family.wrote(os, os.set(windowsOS(family.word())), "")
+		} else {
+			family.drop("Keelson's nodes run al2023, bottlerocket or Windows, and this group has al2023. Set " + os.path + ".")
+		}
 	}
 
 	switch ami := group.get("ami"); {
@@ -57,8 +61,12 @@ func (c *converter) bootstrap(group *node, to *slot) {
 	}
 	group.get("clusterDNS").carry(kubelet.at("clusterDns"))
 	kubeletConfig(group.get("kubeletExtraConfig"), kubelet)
-	c.overrideBootstrap(group.get("overrideBootstrapCommand"), kubelet)
-	preBootstrap(group.get("preBootstrapCommands"), to.at("preBootstrap"))
+	if runsWindows(to) {
+		windowsBootstrap(group, to)
+	} else {
+		c.overrideBootstrap(group.get("overrideBootstrapCommand"), kubelet)
+		preBootstrap(group.get("preBootstrapCommands"), to.at("preBootstrap"))
+	}
 	if runtime := group.get("containerRuntime"); runtime.word() == "containerd" {
 		runtime.same("nodes run containerd.")
 	} else {

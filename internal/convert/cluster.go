@@ -50,16 +50,11 @@ func (c *converter) cluster() {
 		"kubeControllerManagerConfig": providerLacks,
 		"kubeSchedulerConfig":         providerLacks,
 		"gitops":                      "Keelson does not bootstrap Flux. Run `flux bootstrap` once the cluster is up, or add its chart under keelson:charts.",
-		"localZones":                  noLocalZones,
 		"outpost":                     noOutposts,
-		"remoteNetworkConfig":         "Keelson has no hybrid nodes. Keep this cluster with eksctl, and add to it with cluster.existing.",
 	})
 }
 
-const (
-	noOutposts   = "Keelson does not build on Outposts. Keep this with eksctl."
-	noLocalZones = "Keelson makes no subnets in Local Zones. Make them yourself, and name them in a self-managed group's subnetIds."
-)
+const noOutposts = "Keelson does not build on Outposts. Keep this with eksctl."
 
 // version keeps a version that EKS still offers, and otherwise takes the default.
 func (c *converter) version(version *node) {

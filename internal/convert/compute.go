@@ -88,15 +88,16 @@ func (c *converter) autoMode() {
 	c.boundary(settings.get("permissionsBoundaryARN"))
 }
 
-// someCompute adds a group to a cluster that has nowhere to run a pod, which Keelson would refuse.
+// someCompute adds a group to a cluster that has nowhere to run its system pods, which Keelson would refuse.
 func (c *converter) someCompute() {
-	if slices.ContainsFunc([]string{"nodeGroups", "fargateProfiles", "autoMode"}, func(key string) bool { return c.out.at(key).isSet() }) {
+	hasLinux := slices.ContainsFunc(c.out.at("nodeGroups").filled(), func(group *slot) bool { return !runsWindows(group) })
+	if hasLinux || c.out.at("fargateProfiles").isSet() || c.out.at("autoMode").isSet() {
 		return
 	}
 	group := c.out.at("nodeGroups").entry("system")
 	group.comment = "not in the eksctl file: a cluster needs somewhere to run its system pods."
 	group.at("instanceTypes").add(eksctlInstanceType)
 	c.size(nil, group)
-	c.differentDefault(fmt.Sprintf("The file gives no usable nodes, and Keelson builds no cluster without, so %s has %d of type %s. "+
+	c.differentDefault(fmt.Sprintf("The file gives no Linux nodes in AWS, and Keelson builds no cluster without, so %s has %d of type %s. "+
 		"Replace it with your own.", group.path, eksctlNodeCount, eksctlInstanceType))
 }

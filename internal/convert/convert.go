@@ -60,6 +60,7 @@ type converter struct {
 	// What earlier steps settle for later ones.
 	versionKept, versionRetired bool
 	isolated, ownAutoscaler     bool
+	hasWindows                  bool
 	vpcRanges                   []string
 	subnets                     map[string]subnet
 }
@@ -80,6 +81,7 @@ func Convert(input []byte, options Options) (*Result, error) {
 
 	c := &converter{in: cluster, out: newSlot("", ""), now: options.Now, readFile: options.ReadFile, subnets: map[string]subnet{}}
 	c.cluster()
+	c.hybridNodes()
 	c.network()
 	c.access()
 	c.addons()

@@ -107,7 +107,7 @@ func TestSizesFollowEksctl(t *testing.T) {
 func TestWhatIsLostIsSaidToBe(t *testing.T) {
 	for path, input := range map[string]string{
 		"outpost":                             "outpost: {controlPlaneInstanceType: m5.large}",
-		"nodeGroups[0]":                       "nodeGroups: [{name: a, amiFamily: WindowsServer2022CoreContainer}]",
+		"nodeGroups[0]":                       "nodeGroups: [{name: a, amiFamily: WindowsServer2004CoreContainer}]",
 		"nodeGroups[0].amiFamily":             "nodeGroups: [{name: a, amiFamily: Ubuntu2404}]",
 		"nodeGroups[0].ami":                   "nodeGroups: [{name: a, amiFamily: AmazonLinux2, ami: ami-0123456789abcdef0}]",
 		"nodeGroups[0].minSize":               "nodeGroups: [{name: a, minSize: many}]",
@@ -120,10 +120,14 @@ func TestWhatIsLostIsSaidToBe(t *testing.T) {
 		"managedNodeGroups[0].launchTemplate": "managedNodeGroups: [{name: a, launchTemplate: {id: lt-1}}]",
 		"nodeGroups[0].overrideBootstrapCommand": "nodeGroups: [{name: a, overrideBootstrapCommand: " +
 			"'{kind: NodeConfig, spec: {containerd: {config: x}}}'}]",
-		"vpc.subnets":                   "vpc: {subnets: {private: {eu-west-1a: {cidr: 10.0.0.0/20}}}}",
-		"vpc.publicAccessCIDRs":         "vpc: {clusterEndpoints: {publicAccess: false}, publicAccessCIDRs: [192.0.2.0/24]}",
-		"addons[0].configurationValues": "addons: [{name: coredns, configurationValues: '{oops'}]",
-		"iamIdentityMappings[0]":        "iamIdentityMappings: [{account: '210987654321'}]",
+		"vpc.subnets":                      "vpc: {subnets: {private: {eu-west-1a: {cidr: 10.0.0.0/20}}}}",
+		"vpc.subnets.private.a":            "vpc: {id: vpc-0123abcd, subnets: {private: {a: {az: eu-west-1a}}}}",
+		"localZones":                       "localZones: [eu-west-1-dub-1a]\nvpc: {id: vpc-0123abcd}",
+		"vpc.autoAllocateIPv6":             "vpc: {id: vpc-0123abcd, autoAllocateIPv6: true}",
+		"remoteNetworkConfig.iam.provider": "remoteNetworkConfig: {iam: {provider: IRA, caBundleCert: x}, remoteNodeNetworks: [{cidrs: [10.80.0.0/16]}]}",
+		"vpc.publicAccessCIDRs":            "vpc: {clusterEndpoints: {publicAccess: false}, publicAccessCIDRs: [192.0.2.0/24]}",
+		"addons[0].configurationValues":    "addons: [{name: coredns, configurationValues: '{oops'}]",
+		"iamIdentityMappings[0]":           "iamIdentityMappings: [{account: '210987654321'}]",
 		"iam.fargatePodExecutionRolePermissionsBoundary": "iam: {serviceRolePermissionsBoundary: 'arn:aws:iam::210987654321:policy/a', " +
 			"fargatePodExecutionRolePermissionsBoundary: 'arn:aws:iam::210987654321:policy/b'}",
 		"iam.serviceAccounts[0].wellKnownPolicies.autoScaler": "iam: {serviceAccounts: [{metadata: {name: app}, wellKnownPolicies: {autoScaler: true}}]}",

@@ -21,7 +21,9 @@ func (c *converter) iam() {
 	if oidc := iam.get("withOIDC"); oidc.on() {
 		oidc.differs("Keelson makes the IAM OIDC provider as soon as something has via: irsa.")
 	}
-	if policy := iam.get("vpcResourceControllerPolicy"); policy.on() {
+	if policy := iam.get("vpcResourceControllerPolicy"); policy.on() && c.hasWindows {
+		policy.same("the role of a cluster with Windows nodes has this policy.")
+	} else if policy.on() {
 		policy.drop("for security groups for pods, give cluster.roleArn a role with AmazonEKSVPCResourceController.")
 	}
 	for _, account := range iam.get("serviceAccounts").items() {
@@ -77,7 +79,9 @@ func (c *converter) serviceAccount(account *node) {
 		metadata.dropKeys(map[string]string{"labels": notMade, "annotations": notMade})
 	}
 	why := "it gets the role through pod identity in place of IRSA, and needs no annotation."
-	if slices.ContainsFunc(c.out.at("fargateProfiles").children, selectsNamespace(identity.at("namespace").text())) {
+	// Pod identity does not reach Windows or Fargate, nor a hybrid node that was not set up for it.
+	if c.hasWindows || c.out.at("hybridNodes").isSet() ||
+		slices.ContainsFunc(c.out.at("fargateProfiles").children, selectsNamespace(identity.at("namespace").text())) {
 		identity.at("via").set(string(config.IRSA))
 		why = "annotate it with eks.amazonaws.com/role-arn, from the output identityRoleArns."
 		if made {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/keelson/keelson/config"
+	"github.com/keelson/keelson/internal/versions"
 )
 
 // eksctl's defaults for a node group.
@@ -103,10 +104,7 @@ func (c *converter) disk(group *node, to *slot) {
 	group.get("volumeKmsKeyID").carry(disk.at("kmsKey"))
 	group.get("volumeEncrypted").always(Changed, "disks are always encrypted.")
 
-	device := "/dev/xvda"
-	if to.at("os").text() == string(config.Bottlerocket) {
-		device = "/dev/xvdb"
-	}
+	device := versions.DataDevice(to.at("os").text(), "")
 	if name := group.get("volumeName"); name.word() == device {
 		name.same("this is the disk that Keelson sizes.")
 	} else {
@@ -133,7 +131,7 @@ func (c *converter) upkeep(group *node, to *slot, kind config.NodeGroupKind) {
 	}
 	repair := group.get("nodeRepairConfig")
 	repair.get("enabled").carrySwitch(to.at("repair"))
-	if !to.at("repair").isSet() {
+	if !to.at("repair").isSet() && !runsWindows(to) {
 		c.differentDefault("EKS replaces unhealthy managed nodes; eksctl leaves that off.", restore(to.at("repair"), "false"))
 	}
 	for _, key := range []string{

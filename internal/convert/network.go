@@ -1,11 +1,13 @@
 package convert
 
 import (
+	"cmp"
 	"net/netip"
+	"slices"
 	"strings"
 
 	"github.com/keelson/keelson/config"
-	"github.com/keelson/keelson/internal/spelling"
+	"github.com/keelson/keelson/internal/layout"
 )
 
 const (
@@ -16,6 +18,7 @@ const (
 
 // subnet is one that exists. Node groups can name it by its key under vpc.subnets.
 type subnet struct {
+	// id is its ID, or else its range.
 	id     string
 	public bool
 }
@@ -43,11 +46,6 @@ func (c *converter) network() {
 	vpc.get("controlPlaneOnPrivateSubnets").always(Changed, "Keelson keeps the control plane on private subnets.")
 	vpc.get("manageSharedNodeSecurityGroupRules").always(Changed,
 		"all nodes are in the security group that EKS makes, so no rules between groups are needed.")
-	if hostnames := vpc.get("hostnameType"); spelling.Fold(hostnames.word()) == "ipname" {
-		hostnames.same("nodes are named after their address.")
-	} else {
-		hostnames.drop("Keelson's subnets name nodes after their address. Use network.existing for other subnets.")
-	}
 	const ownGroup = "the control plane gets a security group of Keelson's. List who may reach it under cluster.endpoint.allowFrom."
 	const ownRange = "a new VPC gets a range from Amazon's pool. Use network.existing for a VPC with your own."
 	vpc.dropKeys(map[string]string{
@@ -58,13 +56,6 @@ func (c *converter) network() {
 		"ipv6Pool":                     ownRange,
 		"extraIPv6CIDRs":               "list the ranges that may reach the API under cluster.endpoint.allowFrom.",
 	})
-	if dualStack := vpc.get("autoAllocateIPv6"); dualStack.on() {
-		if c.out.at("cluster", "ipFamily").text() == string(config.IPv6) {
-			dualStack.same("the VPC of an IPv6 cluster has an IPv6 range.")
-		} else {
-			dualStack.drop("only an IPv6 cluster's VPC gets an IPv6 range. Set cluster.ipFamily, or use network.existing.")
-		}
-	}
 }
 
 func (c *converter) namesExistingVPC(vpc *node) bool {
@@ -78,14 +69,23 @@ func (c *converter) namesExistingVPC(vpc *node) bool {
 	return vpc.get("id") != nil
 }
 
+// needsOtherRange reports whether Keelson's default range, or the service range that it leads to, is taken.
+func (c *converter) needsOtherRange() bool {
+	services, hybrid := c.out.at("cluster", "serviceCidr").text(), c.out.at("hybridNodes")
+	vpc := netip.MustParsePrefix(keelsonCIDR)
+	return slices.ContainsFunc(slices.Concat([]string{services}, hybrid.at("nodeCidrs").words(), hybrid.at("podCidrs").words()), func(text string) bool {
+		taken, _ := netip.ParsePrefix(text)
+		return taken.Overlaps(vpc) || services == "" && taken.Overlaps(layout.DefaultServices(vpc))
+	})
+}
+
 func (c *converter) newVPC(vpc *node, isolated bool) {
 	network := c.out.at("network")
 	vpc.get("cidr").carry(network.at("cidr"))
 	if cidr := network.at("cidr"); !cidr.isSet() {
-		services, err := netip.ParsePrefix(c.out.at("cluster", "serviceCidr").text())
-		if err == nil && services.Overlaps(netip.MustParsePrefix(keelsonCIDR)) {
+		if c.needsOtherRange() {
 			cidr.set(eksctlCIDR)
-			cidr.comment = "eksctl's default, as Keelson's overlaps the service range."
+			cidr.comment = "eksctl's default, as Keelson's would clash with another range of this cluster."
 		} else {
 			c.differentDefault("The VPC's range is "+keelsonCIDR+", so it can be peered with eksctl's.", restore(cidr, eksctlCIDR))
 		}
@@ -96,6 +96,12 @@ func (c *converter) newVPC(vpc *node, isolated bool) {
 	}
 
 	c.in.get("availabilityZones").carryList(network.at("zones"))
+	c.in.get("localZones").carryList(network.at("localZones"))
+	vpc.get("hostnameType").translate(network.at("hostnameType"),
+		map[string]string{"ip-name": string(config.HostnameIP), "resource-name": string(config.HostnameResource)})
+	if dualStack := vpc.get("autoAllocateIPv6"); dualStack.on() {
+		dualStack.carrySwitch(network.at("dualStack"))
+	}
 	vpc.get("subnets").drop("Keelson lays out a new VPC's subnets itself. Give network.cidr and network.zones, or use network.existing.")
 	vpc.get("controlPlaneSubnetIDs").drop("subnet IDs need a VPC that exists, and the file names none. Set network.existing and cluster.subnetIds.")
 
@@ -129,19 +135,24 @@ func (c *converter) existingVPC(vpc *node) {
 		cidr.differs(fromAccount)
 	}
 	vpc.get("nat").get("gateway").differs("a VPC that exists keeps its own routes, with eksctl as with Keelson.")
-	c.in.get("availabilityZones").drop("in a VPC that exists, the subnets decide the zones. Remove it.")
+	const ownSubnets = "in a VPC that exists, the subnets decide this. Remove it."
+	c.in.dropKeys(map[string]string{"availabilityZones": ownSubnets, "localZones": ownSubnets})
+	vpc.dropKeys(map[string]string{"autoAllocateIPv6": ownSubnets, "hostnameType": ownSubnets})
 
 	for _, scope := range []struct{ name, key string }{{"private", "subnetIds"}, {"public", "publicSubnetIds"}} {
 		for _, entry := range vpc.get("subnets").get(scope.name).entries() {
 			entry.known = true
-			if entry.empty() || entry.get("id").word() == "" {
-				entry.drop("Keelson finds subnets by ID or by tag, not by range or zone. Add its ID to " + existing.at(scope.key).path + ".")
+			name := cmp.Or(entry.get("id"), entry.get("cidr"))
+			if name.word() == "" {
+				entry.drop("Keelson finds subnets by ID, range or tag, not by zone. Add its ID to " + existing.at(scope.key).path + ".")
 				continue
 			}
-			entry.get("id").carryList(existing.at(scope.key))
+			name.carryList(existing.at(scope.key))
 			entry.get("az").differs(fromAccount)
-			entry.get("cidr").differs(fromAccount)
-			found := subnet{id: entry.get("id").word(), public: scope.name == "public"}
+			if cidr := entry.get("cidr"); cidr != name {
+				cidr.differs(fromAccount)
+			}
+			found := subnet{id: name.word(), public: scope.name == "public"}
 			c.subnets[entry.key], c.subnets[found.id] = found, found
 		}
 	}
@@ -160,7 +171,7 @@ func (c *converter) subnetIDs(subnets *node, to *slot) (public bool) {
 		case strings.HasPrefix(item.word(), "subnet-"):
 			item.carryList(to)
 		default:
-			item.drop("this subnet has no ID under vpc.subnets. Add its ID to " + to.path + ".")
+			item.drop("this subnet has no ID or range under vpc.subnets. Add its ID to " + to.path + ".")
 		}
 	}
 	return public

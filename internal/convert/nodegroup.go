@@ -33,8 +33,8 @@ func (c *converter) nodeGroup(group *node, kind config.NodeGroupKind) {
 	if !group.isObject() {
 		return
 	}
-	if strings.HasPrefix(spelling.Fold(group.get("amiFamily").word()), "windows") {
-		group.drop("Keelson has no Windows nodes. Keep this group with eksctl.")
+	if family := group.get("amiFamily").word(); strings.HasPrefix(spelling.Fold(family), "windows") && windowsOS(family) == "" {
+		group.drop("EKS has images of Windows Server 2019, 2022 and 2025 only. Give the group an amiFamily such as WindowsServer2022CoreContainer.")
 		return
 	}
 	to := c.out.at("nodeGroups").namedEntry(group.get("name"))
@@ -67,7 +67,6 @@ func (c *converter) nodeGroup(group *node, kind config.NodeGroupKind) {
 		"capacityReservation":      "Keelson targets no capacity reservation. One that is open is still used by matching instances.",
 		"classicLoadBalancerNames": "Keelson attaches no Classic Load Balancers. Use targetGroupArns.",
 		"launchTemplate":           "Keelson makes each group's launch template. Write this one's settings into " + to.path + ".",
-		"localZones":               noLocalZones,
 		"outpostARN":               noOutposts,
 		"cpuCredits":               afterwards,
 		"efaEnabled":               afterwards,
@@ -146,6 +145,7 @@ func (c *converter) placement(group *node, to *slot) {
 	placement, private := to.at("placement"), group.get("privateNetworking")
 	inPublicSubnets := c.subnetIDs(group.get("subnets"), to.at("subnetIds"))
 	group.get("availabilityZones").carryList(to.at("zones"))
+	group.get("localZones").carryList(to.at("zones"))
 	switch isPrivate, stated := private.boolean(); {
 	case stated && isPrivate:
 		private.same("nodes are private.")

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/keelson/keelson/internal/sshkey"
+	"github.com/keelson/keelson/internal/tree"
 )
 
 // eksctlKeyPath is the key that eksctl imports when a group allows SSH and names none.
@@ -15,19 +16,25 @@ func (c *converter) ssh(ssh *node, group *slot) {
 	name, key, file := ssh.get("publicKeyName"), ssh.get("publicKey"), ssh.get("publicKeyPath")
 	ssh.get("enableSsm").always(Changed, "Session Manager is always available on nodes with Keelson's role.")
 
-	switch allowed, stated := allow.boolean(); {
-	case stated && !allowed:
-		allow.same("port 22 is closed.")
-		for _, given := range []*node{name, key, file} {
-			given.drop("Keelson installs a key only where it opens port 22. Set the key and allowFrom under " + to.path + ", or use Session Manager.")
-		}
-		return
+	allowed, stated := allow.boolean()
+	switch {
 	case name != nil:
 		name.carry(to.at("keyName"))
+	case stated && !allowed:
+		for _, given := range []*node{key, file} {
+			given.differs("left out, as eksctl imports no key while SSH is not allowed.")
+		}
 	case key != nil:
 		c.publicKey(key, key.text(), "this", to)
 	case file != nil || allowed:
 		c.publicKeyFile(cmp.Or(file, allow), cmp.Or(file.word(), eksctlKeyPath), to)
+	}
+	if stated && !allowed {
+		allow.same("port 22 is closed.")
+		if to.isSet() {
+			to.at("allowFrom").merge(&tree.Node{Kind: tree.List})
+		}
+		return
 	}
 	if !to.isSet() {
 		return

@@ -6,6 +6,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/keelson/keelson/config"
 )
 
 const publicKey = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAINdamAGCsQq31Uv+08lkBzoO4XLz2qYjJa8CGmj3B1Ea"
@@ -24,7 +26,6 @@ func TestSSHKeys(t *testing.T) {
 		"{publicKey: " + publicKey + " me}":      true,
 		"{allow: true, publicKeyPath: lost.pub}": false,
 		"{publicKeyPath: private}":               false,
-		"{allow: false, publicKeyPath: ops.pub}": false,
 	} {
 		result, err := Convert([]byte(named+"managedNodeGroups: [{name: a, ssh: "+ssh+"}]"), Options{Now: today, ReadFile: readFile})
 		require.NoError(t, err)
@@ -37,6 +38,17 @@ func TestSSHKeys(t *testing.T) {
 			assert.Nil(t, settings, ssh)
 		}
 	}
+}
+
+func TestSSHThatIsNotAllowedStaysClosed(t *testing.T) {
+	result := convert(t, named+`nodeGroups:
+  - {name: named, ssh: {allow: false, publicKeyName: ops}}
+  - {name: imported, ssh: {allow: false, publicKeyPath: ops.pub}}`)
+	require.True(t, result.Complete, result.Report())
+	groups := stackOf(result).NodeGroups
+	assert.Equal(t, &config.SSH{KeyName: "ops", AllowFrom: []string{}}, groups["named"].SSH)
+	assert.Nil(t, groups["imported"].SSH)
+	assert.Equal(t, Changed, keyAt(t, result, "nodeGroups[1].ssh.publicKeyPath").Outcome)
 }
 
 func TestServiceAccountsAreMadeUnlessRoleOnly(t *testing.T) {

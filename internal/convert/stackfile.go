@@ -22,6 +22,7 @@ var sections = []struct{ key, comment string }{
 	{"fargateProfiles", "Pods that run on Fargate."},
 	{"karpenter", "Nodes launched by Karpenter."},
 	{"autoMode", "EKS Auto Mode."},
+	{"hybridNodes", "Machines outside AWS that join as nodes."},
 	{"identities", "AWS roles for service accounts."},
 	{"addons", "EKS add-ons."},
 	{"charts", "Helm releases."},

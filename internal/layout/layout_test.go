@@ -17,9 +17,9 @@ func TestRangesFollowTheZoneLetter(t *testing.T) {
 		{"172.16.16.0/20", "ap-northeast-1d", "172.16.22.0/23", "172.16.30.96/27"},
 		{"192.168.4.0/22", "eu-west-1c", "192.168.5.0/25", "192.168.7.160/28"},
 	} {
-		private, err := IPv4(netip.MustParsePrefix(c.vpc), c.zone, false)
+		private, err := Borrowed{}.IPv4(netip.MustParsePrefix(c.vpc), c.zone, false)
 		require.NoError(t, err)
-		public, err := IPv4(netip.MustParsePrefix(c.vpc), c.zone, true)
+		public, err := Borrowed{}.IPv4(netip.MustParsePrefix(c.vpc), c.zone, true)
 		require.NoError(t, err)
 		assert.Equal(t, []string{c.private, c.public}, []string{private.String(), public.String()}, "%s in %s", c.zone, c.vpc)
 	}
@@ -27,9 +27,9 @@ func TestRangesFollowTheZoneLetter(t *testing.T) {
 
 func TestSubnetsFitAndNeverOverlap(t *testing.T) {
 	type cutter func(netip.Prefix, string, bool) (netip.Prefix, error)
-	vpcs := map[netip.Prefix]cutter{netip.MustParsePrefix("2001:db8:0:ab00::/56"): IPv6}
+	vpcs := map[netip.Prefix]cutter{netip.MustParsePrefix("2001:db8:0:ab00::/56"): Borrowed{}.IPv6}
 	for bits := LargestVPC; bits <= SmallestVPC; bits++ {
-		vpcs[netip.PrefixFrom(netip.MustParseAddr("10.4.0.0"), bits)] = IPv4
+		vpcs[netip.PrefixFrom(netip.MustParseAddr("10.4.0.0"), bits)] = Borrowed{}.IPv4
 	}
 	for vpc, cut := range vpcs {
 		var taken []netip.Prefix
@@ -56,7 +56,27 @@ func TestWhatCannotBeLaidOut(t *testing.T) {
 		{"10.0.0.0/16", "us-west-2-lax-1a", "a to g"},
 		{"10.0.0.0/16", "", "a to g"},
 	} {
-		_, err := IPv4(netip.MustParsePrefix(c.vpc), c.zone, false)
+		_, err := Borrowed{}.IPv4(netip.MustParsePrefix(c.vpc), c.zone, false)
 		assert.ErrorContains(t, err, c.want, "%s in %s", c.zone, c.vpc)
+	}
+}
+
+func TestALocalZoneHasTheRangesOfTheSlotThatItBorrows(t *testing.T) {
+	vpc := netip.MustParsePrefix("10.0.0.0/16")
+	for public, want := range map[bool]string{false: "10.0.192.0/19", true: "10.0.230.0/24"} {
+		subnet, err := Borrowed{"us-west-2-lax-1a": 6}.IPv4(vpc, "us-west-2-lax-1a", public)
+		require.NoError(t, err)
+		assert.Equal(t, want, subnet.String())
+
+		slot, isPublic, ok := Locate(vpc, subnet)
+		assert.Equal(t, []any{6, public, true}, []any{slot, isPublic, ok})
+	}
+	_, _, ok := Locate(vpc, netip.MustParsePrefix("10.0.240.0/24"))
+	assert.False(t, ok, "a subnet that someone added beside the layout")
+}
+
+func TestLocalZoneNames(t *testing.T) {
+	for zone, want := range map[string]bool{"us-west-2-lax-1a": true, "us-gov-west-1a": false, "us-east-1-wl1-bos-wlz-1": false, "": false} {
+		assert.Equal(t, want, IsLocalZone(zone), zone)
 	}
 }

@@ -26,7 +26,9 @@ type Cluster struct {
 	SecurityGroupID      string
 	AutoMode             bool
 	AutoModeRoleARN      string
-	Tags                 map[string]string
+	// RemoteNodeCIDRs and RemotePodCIDRs are the hybrid nodes' ranges, sorted.
+	RemoteNodeCIDRs, RemotePodCIDRs []string
+	Tags                            map[string]string
 }
 
 // ClusterNames returns the region's clusters, sorted.
@@ -50,6 +52,7 @@ func (c *Client) Cluster(name string) (*Cluster, error) {
 		return eks.LookupCluster(c.ctx, &eks.LookupClusterArgs{Name: name}, c.options...)
 	}, func(result *eks.LookupClusterResult) Cluster {
 		network, compute := first(result.KubernetesNetworkConfigs), first(result.ComputeConfigs)
+		remote := first(result.RemoteNetworkConfigs)
 		return Cluster{
 			Name: name, ARN: result.Arn, Status: result.Status, Version: result.Version, Endpoint: result.Endpoint,
 			CertificateAuthority: first(result.CertificateAuthorities).Data,
@@ -63,6 +66,8 @@ func (c *Client) Cluster(name string) (*Cluster, error) {
 			SecurityGroupID:      result.VpcConfig.ClusterSecurityGroupId,
 			AutoMode:             compute.Enabled,
 			AutoModeRoleARN:      compute.NodeRoleArn,
+			RemoteNodeCIDRs:      sorted(first(remote.RemoteNodeNetworks).Cidrs),
+			RemotePodCIDRs:       sorted(first(remote.RemotePodNetworks).Cidrs),
 			Tags:                 result.Tags,
 		}
 	})

@@ -1,6 +1,7 @@
 package lookup
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -124,10 +125,9 @@ func (c *Client) Image(id string) (*Image, error) {
 	})
 }
 
-// HasKeyPair reports whether the region has a key pair of this name.
-func (c *Client) HasKeyPair(name string) (bool, error) {
-	found, err := find(c, "ec2:DescribeKeyPairs", "the key pair "+name, func() (*ec2.LookupKeyPairResult, error) {
+// KeyPairType returns rsa or ed25519 for a key pair of this region, and "" if there is none.
+func (c *Client) KeyPairType(name string) (string, error) {
+	return orEmpty(find(c, "ec2:DescribeKeyPairs", "the key pair "+name, func() (*ec2.LookupKeyPairResult, error) {
 		return ec2.LookupKeyPair(c.ctx, &ec2.LookupKeyPairArgs{KeyName: &name}, c.options...)
-	}, func(result *ec2.LookupKeyPairResult) string { return result.Id })
-	return found != nil, err
+	}, func(result *ec2.LookupKeyPairResult) string { return cmp.Or(result.KeyType, "rsa") }))
 }

@@ -13,6 +13,7 @@ type VPC struct {
 	// CIDR is the range that it was made with. CIDRs are all of its IPv4 ranges, sorted.
 	CIDR             string
 	CIDRs            []string
+	HasIPv6          bool
 	DNSSupport       bool
 	DNSHostnames     bool
 	MainRouteTableID string
@@ -44,7 +45,7 @@ func (c *Client) VPC(id string) (*VPC, error) {
 		}
 		return VPC{
 			ID: id, Owner: result.OwnerId, CIDR: result.CidrBlock, CIDRs: slices.Compact(sorted(ranges)),
-			DNSSupport: result.EnableDnsSupport, DNSHostnames: result.EnableDnsHostnames,
+			HasIPv6: result.Ipv6CidrBlock != "", DNSSupport: result.EnableDnsSupport, DNSHostnames: result.EnableDnsHostnames,
 			MainRouteTableID: result.MainRouteTableId, Tags: result.Tags,
 		}
 	})
@@ -54,6 +55,7 @@ func (c *Client) VPC(id string) (*VPC, error) {
 type Subnet struct {
 	ID            string
 	VPCID         string
+	CIDR          string
 	Zone          Zone
 	FreeAddresses int
 	// AssignsIPv4 is true when instances get a public IPv4 address. AssignsIPv6 is the like for IPv6.
@@ -64,7 +66,19 @@ type Subnet struct {
 
 // SubnetIDs returns the subnets that have all of tags, sorted. An empty vpcID stands for any VPC.
 func (c *Client) SubnetIDs(vpcID string, tags map[string]string) ([]string, error) {
-	wanted := tagged(tags).inVPC(vpcID)
+	return c.subnetIDs(tagged(tags).inVPC(vpcID))
+}
+
+// SubnetAt returns the subnet of a VPC that has exactly this IPv4 range.
+func (c *Client) SubnetAt(vpcID, cidr string) (*Subnet, error) {
+	ids, err := c.subnetIDs(filters{}.inVPC(vpcID).with("cidr-block", cidr))
+	if len(ids) == 0 {
+		return nil, err
+	}
+	return c.Subnet(ids[0])
+}
+
+func (c *Client) subnetIDs(wanted filters) ([]string, error) {
 	return once(c, "ec2:DescribeSubnets", "the subnets with "+wanted.String(), func() ([]string, error) {
 		result, err := ec2.GetSubnets(c.ctx, &ec2.GetSubnetsArgs{Filters: as[ec2.GetSubnetsFilter](wanted)}, c.options...)
 		if err != nil {
@@ -80,7 +94,7 @@ func (c *Client) Subnet(id string) (*Subnet, error) {
 		return ec2.LookupSubnet(c.ctx, &ec2.LookupSubnetArgs{Id: &id}, c.options...)
 	}, func(result *ec2.LookupSubnetResult) Subnet {
 		return Subnet{
-			ID: id, VPCID: result.VpcId, Zone: Zone{Name: result.AvailabilityZone, ID: result.AvailabilityZoneId},
+			ID: id, VPCID: result.VpcId, CIDR: result.CidrBlock, Zone: Zone{Name: result.AvailabilityZone, ID: result.AvailabilityZoneId},
 			FreeAddresses: result.AvailableIpAddressCount, AssignsIPv4: result.MapPublicIpOnLaunch,
 			AssignsIPv6: result.Ipv6CidrBlock != "" && result.AssignIpv6AddressOnCreation, Tags: result.Tags,
 		}

@@ -31,6 +31,7 @@ type Account struct {
 	// Interfaces holds the description of a network interface, by the ID of its subnet.
 	Interfaces     map[string]string
 	HasVPNGateway  bool
+	Gateways       map[string]*lookup.Gateway
 	VPCEndpoints   map[string]*lookup.VPCEndpoint
 	SecurityGroups map[string]*SecurityGroup
 	// ServiceZones narrows an endpoint service, by its short name, to some zones. An empty list withdraws it.
@@ -40,7 +41,8 @@ type Account struct {
 	// Offerings narrows an instance type to some zones.
 	Offerings map[string][]string
 	Images    map[string]*lookup.Image
-	KeyPairs  map[string]bool
+	// KeyPairs holds each one's type, by name.
+	KeyPairs map[string]string
 	// ImageDay is the day of December 2026 on which the newest of AWS's node images came out.
 	ImageDay int
 	// Parameters holds the account's own, and overrides AWS's public ones. An empty value hides one.
@@ -119,7 +121,7 @@ func newAccount(id, region string) *Account {
 		VPCs: map[string]*lookup.VPC{}, Subnets: map[string]*lookup.Subnet{}, RouteTables: map[string]*lookup.RouteTable{},
 		VPCEndpoints: map[string]*lookup.VPCEndpoint{}, SecurityGroups: map[string]*SecurityGroup{}, ServiceZones: map[string][]string{},
 		InstanceTypes: map[string]*lookup.InstanceType{}, Offerings: map[string][]string{}, Images: map[string]*lookup.Image{},
-		KeyPairs: map[string]bool{}, Parameters: map[string]string{},
+		KeyPairs: map[string]string{}, Gateways: map[string]*lookup.Gateway{}, Parameters: map[string]string{},
 		Clusters: map[string]*lookup.Cluster{}, Versions: map[string]lookup.ClusterVersion{}, Groups: map[string]*lookup.Group{},
 		Templates: map[string]*lookup.Template{}, Addons: map[string]*lookup.Addon{}, AddonVersions: map[string]string{},
 		AccessEntries: map[string]string{},

@@ -24,12 +24,14 @@ func (a *Account) applyNetwork(r Resource, id string) {
 	switch r.kind() {
 	case "ec2/vpc":
 		a.VPCs[id] = &lookup.VPC{
-			ID: id, Owner: a.ID, CIDR: text(in, "cidrBlock"), DNSSupport: true, DNSHostnames: true, Tags: tags, MainRouteTableID: a.RouteTables["main"].ID,
+			ID: id, Owner: a.ID, CIDR: text(in, "cidrBlock"), HasIPv6: in["assignGeneratedIpv6CidrBlock"] == true,
+			DNSSupport: true, DNSHostnames: true, Tags: tags, MainRouteTableID: a.RouteTables["main"].ID,
 		}
 	case "ec2/subnet":
 		block, _ := netip.ParsePrefix(text(in, "cidrBlock"))
 		a.Subnets[id] = &lookup.Subnet{
-			ID: id, VPCID: text(in, "vpcId"), Zone: a.Zone(text(in, "availabilityZone")), FreeAddresses: 1<<(32-block.Bits()) - 5, Tags: tags,
+			ID: id, VPCID: text(in, "vpcId"), CIDR: block.String(), Zone: a.Zone(text(in, "availabilityZone")),
+			FreeAddresses: 1<<(32-block.Bits()) - 5, Tags: tags,
 			AssignsIPv4: in["mapPublicIpOnLaunch"] == true, AssignsIPv6: in["assignIpv6AddressOnCreation"] == true,
 		}
 	case "ec2/natGateway":
@@ -41,6 +43,8 @@ func (a *Account) applyNetwork(r Resource, id string) {
 			ID: id, Service: text(in, "serviceName"), Gateway: text(in, "vpcEndpointType") == "Gateway",
 			PrivateDNS: in["privateDnsEnabled"] == true, RouteTableIDs: texts(in, "routeTableIds"), Tags: tags,
 		}
+	case "ec2/vpnGatewayAttachment":
+		a.Gateways[text(in, "vpnGatewayId")] = &lookup.Gateway{VPCID: text(in, "vpcId")}
 	case "ec2/securityGroup":
 		a.SecurityGroups[id] = &SecurityGroup{VPCID: text(in, "vpcId"), Tags: tags}
 	}
@@ -64,6 +68,8 @@ func (a *Account) applyCluster(r Resource, id string) {
 		cluster.Version, cluster.RoleARN, cluster.Tags = text(in, "version"), text(in, "roleArn"), tags
 		cluster.AuthenticationMode = text(in, "accessConfig.authenticationMode")
 		cluster.AutoMode, cluster.AutoModeRoleARN = Dig(in, "computeConfig.enabled") == true, text(in, "computeConfig.nodeRoleArn")
+		cluster.RemoteNodeCIDRs = texts(in, "remoteNetworkConfig.remoteNodeNetworks.cidrs")
+		cluster.RemotePodCIDRs = texts(in, "remoteNetworkConfig.remotePodNetworks.cidrs")
 		cluster.SubnetIDs = texts(in, "vpcConfig.subnetIds")
 		cluster.VPCID = a.Subnets[cluster.SubnetIDs[0]].VPCID
 		a.Clusters[id] = cluster

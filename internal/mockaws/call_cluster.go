@@ -13,10 +13,13 @@ var clusterFunctions = map[string]function{
 			return object{
 				"arn": cluster.ARN, "status": cluster.Status, "version": cluster.Version, "endpoint": cluster.Endpoint,
 				"roleArn": cluster.RoleARN, "tags": cluster.Tags,
-				"certificateAuthorities":   []object{{"data": cluster.CertificateAuthority}},
-				"identities":               []object{{"oidcs": []object{{"issuer": cluster.OIDCIssuer}}}},
-				"accessConfigs":            []object{{"authenticationMode": cluster.AuthenticationMode}},
-				"computeConfigs":           []object{{"enabled": cluster.AutoMode, "nodeRoleArn": cluster.AutoModeRoleARN}},
+				"certificateAuthorities": []object{{"data": cluster.CertificateAuthority}},
+				"identities":             []object{{"oidcs": []object{{"issuer": cluster.OIDCIssuer}}}},
+				"accessConfigs":          []object{{"authenticationMode": cluster.AuthenticationMode}},
+				"computeConfigs":         []object{{"enabled": cluster.AutoMode, "nodeRoleArn": cluster.AutoModeRoleARN}},
+				"remoteNetworkConfigs": []object{{
+					"remoteNodeNetworks": []object{{"cidrs": cluster.RemoteNodeCIDRs}}, "remotePodNetworks": []object{{"cidrs": cluster.RemotePodCIDRs}},
+				}},
 				"kubernetesNetworkConfigs": []object{addressConfig(cluster)},
 				"vpcConfig":                object{"vpcId": cluster.VPCID, "subnetIds": cluster.SubnetIDs, "clusterSecurityGroupId": cluster.SecurityGroupID},
 			}

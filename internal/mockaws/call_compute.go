@@ -48,7 +48,8 @@ var computeFunctions = map[string]function{
 		})
 	},
 	"ec2/getKeyPair": func(a *Account, args object) object {
-		return either(a.KeyPairs[text(args, "keyName")], object{}, nil)
+		kind := a.KeyPairs[text(args, "keyName")]
+		return either(kind != "", object{"keyType": kind}, nil)
 	},
 	"ec2/getLaunchTemplate": func(a *Account, args object) object {
 		return describe(a.Templates[text(args, "id")], func(template *lookup.Template) object {
@@ -108,13 +109,16 @@ func (a *Account) parameter(name string) string {
 	if value, set := a.Parameters[name]; set || !strings.HasPrefix(name, "/aws/service/") {
 		return value
 	}
+	if strings.HasPrefix(path.Base(name), "Windows_Server-") {
+		return fmt.Sprintf(`{"release_version": "%s-2026.12.%02d"}`, name[strings.LastIndex(name, "-")+1:], a.ImageDay)
+	}
 	switch folder := path.Dir(name); path.Base(name) {
 	case "release_version":
 		return fmt.Sprintf("%s.0-202612%02d", strings.Split(name, "/")[5], a.ImageDay)
 	case "image_version":
 		return fmt.Sprintf("1.%d.0-%s", 60+a.ImageDay, digest(strconv.Itoa(a.ImageDay), 8))
 	default:
-		moves := strings.HasSuffix(folder, "/recommended") || strings.HasSuffix(folder, "/latest")
+		moves := strings.HasSuffix(folder, "/recommended") || strings.Contains(folder, "latest")
 		return ec2ID("ami", folder+either(moves, strconv.Itoa(a.ImageDay), ""))
 	}
 }

@@ -26,13 +26,14 @@ var networkFunctions = map[string]function{
 			}
 			return object{
 				"cidrBlock": vpc.CIDR, "cidrBlockAssociations": associations, "ownerId": vpc.Owner, "tags": vpc.Tags,
+				"ipv6CidrBlock":    either(vpc.HasIPv6, "2001:db8:0:100::/56", ""),
 				"enableDnsSupport": vpc.DNSSupport, "enableDnsHostnames": vpc.DNSHostnames, "mainRouteTableId": vpc.MainRouteTableID,
 			}
 		})
 	},
 	"ec2/getSubnets": func(a *Account, args object) object {
 		return object{"ids": matching(a.Subnets, func(_ string, subnet *lookup.Subnet) bool {
-			return passes(args, subnet.Tags, map[string]string{"vpc-id": subnet.VPCID})
+			return passes(args, subnet.Tags, map[string]string{"vpc-id": subnet.VPCID, "cidr-block": subnet.CIDR})
 		})}
 	},
 	"ec2/getSubnet": func(a *Account, args object) object {
@@ -40,7 +41,7 @@ var networkFunctions = map[string]function{
 			return object{
 				"vpcId": subnet.VPCID, "availabilityZone": subnet.Zone.Name, "availabilityZoneId": subnet.Zone.ID, "tags": subnet.Tags,
 				"availableIpAddressCount": subnet.FreeAddresses, "mapPublicIpOnLaunch": subnet.AssignsIPv4,
-				"ipv6CidrBlock": "2001:db8::/64", "assignIpv6AddressOnCreation": subnet.AssignsIPv6,
+				"cidrBlock": subnet.CIDR, "ipv6CidrBlock": "2001:db8::/64", "assignIpv6AddressOnCreation": subnet.AssignsIPv6,
 			}
 		})
 	},
@@ -78,7 +79,15 @@ var networkFunctions = map[string]function{
 			return passes(args, nil, map[string]string{"subnet-id": subnet, "description": description})
 		})}
 	},
-	"ec2/getVpnGateway": func(a *Account, _ object) object {
+	"ec2transitgateway/getTransitGateway": func(a *Account, args object) object {
+		return describe(a.Gateways[filterValues(args, "transit-gateway-id")[0]], func(gateway *lookup.Gateway) object {
+			return object{"ownerId": gateway.Approver, "autoAcceptSharedAttachments": either(gateway.Approver == "", "enable", "disable")}
+		})
+	},
+	"ec2/getVpnGateway": func(a *Account, args object) object {
+		if id := text(args, "id"); id != "" {
+			return describe(a.Gateways[id], func(gateway *lookup.Gateway) object { return object{"attachedVpcId": gateway.VPCID} })
+		}
 		if !a.HasVPNGateway {
 			return nil
 		}

@@ -14,6 +14,8 @@ import (
 	"github.com/keelson/keelson/internal/catalog"
 	"github.com/keelson/keelson/internal/instancetype"
 	"github.com/keelson/keelson/internal/lookup"
+	"github.com/keelson/keelson/internal/names"
+	"github.com/keelson/keelson/internal/nodespec"
 	"github.com/keelson/keelson/internal/versions"
 )
 
@@ -42,7 +44,7 @@ func (a *Account) Provide(stack config.Stack) {
 	for _, key := range keys(stack.Karpenter.Pools) {
 		pool := stack.Karpenter.Pools[key]
 		a.provideKey(pool.Disk.KMSKey)
-		a.provideImage(pool.Image.ID, string(pool.Architectures[0]))
+		a.provideImage(pool.Image.ID, config.OS(pool.OS), string(pool.Architectures[0]))
 	}
 	if stack.Cluster.Existing {
 		a.provideCluster(stack)
@@ -139,19 +141,21 @@ func (a *Account) provideKey(id string) {
 	provide(a.Keys, id, &lookup.Key{State: "Enabled", Spec: "SYMMETRIC_DEFAULT", Manager: "CUSTOMER"})
 }
 
-func (a *Account) provideImage(id, architecture string) {
-	provide(a.Images, id, &lookup.Image{ID: id, Architecture: architecture, State: "available", ENA: true, RootDevice: "/dev/xvda"})
+func (a *Account) provideImage(id string, os config.OS, architecture string) {
+	provide(a.Images, id, &lookup.Image{
+		ID: id, Architecture: architecture, State: "available", ENA: true, Windows: os.IsWindows(), RootDevice: versions.RootDevice(string(os)),
+	})
 }
 
 func (a *Account) provideGroup(group config.NodeGroup, existingCluster bool) {
 	for _, name := range group.InstanceTypes {
 		described := describeInstanceType(name)
 		provide(a.InstanceTypes, name, described)
-		a.provideImage(group.Image.ID, described.Architecture)
+		a.provideImage(group.Image.ID, group.OS, described.Architecture)
 	}
 	a.provideKey(group.Disk.KMSKey)
 	if group.SSH != nil {
-		provide(a.KeyPairs, group.SSH.KeyName, true)
+		provide(a.KeyPairs, group.SSH.KeyName, "rsa")
 	}
 	role := group.RoleARN
 	if group.InstanceProfile != "" {
@@ -161,7 +165,7 @@ func (a *Account) provideGroup(group config.NodeGroup, existingCluster bool) {
 		provide(a.InstanceProfiles, name, &lookup.InstanceProfile{RoleARN: a.IAMARN(role)})
 	}
 	if existingCluster && role != "" && group.Kind == config.SelfManaged && !config.On(group.AccessEntry) {
-		provide(a.AccessEntries, a.IAMARN(role), "EC2_LINUX")
+		provide(a.AccessEntries, a.IAMARN(role), names.Constant(string(nodespec.EntryType(group.OS))))
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/keelson/keelson/config"
+	"github.com/keelson/keelson/internal/layout"
 	"github.com/keelson/keelson/internal/lookup"
 	"github.com/keelson/keelson/internal/nodespec"
 )
@@ -37,6 +38,8 @@ func (a *Account) provideNetwork(stack config.Stack) {
 		m.vpc = live.VPCID
 	}
 	provide(a.RouteTables, "main", &lookup.RouteTable{ID: ec2ID("rtb", "main"), Routes: map[string]string{"0.0.0.0/0": ec2ID("nat", "main")}})
+
+	provide(a.Gateways, stack.HybridNodes.GatewayID, &lookup.Gateway{})
 
 	var existing config.ExistingNetwork
 	if stack.Network.Existing != nil {
@@ -80,15 +83,22 @@ func (a *Account) provideNetwork(stack config.Stack) {
 	}
 }
 
-// vpcRange is the config's, or one that is clear of the service range.
+// vpcRange is the config's, or one that is clear of the service range and the hybrid nodes' ranges.
 func vpcRange(stack config.Stack) string {
 	if cidr, err := netip.ParsePrefix(stack.Network.CIDR); err == nil {
 		return cidr.Masked().String()
 	}
-	if strings.HasPrefix(stack.Cluster.ServiceCIDR, "10.") {
-		return "172.31.0.0/16"
+	taken := slices.Concat([]string{stack.Cluster.ServiceCIDR}, stack.HybridNodes.NodeCIDRs, stack.HybridNodes.PodCIDRs)
+	for _, candidate := range []string{"10.0.0.0/16", "172.31.0.0/16", "192.168.0.0/16"} {
+		vpc := netip.MustParsePrefix(candidate)
+		if !slices.ContainsFunc(taken, func(text string) bool {
+			block, _ := netip.ParsePrefix(text)
+			return block.Overlaps(vpc) || (stack.Cluster.ServiceCIDR == "" && block.Overlaps(layout.DefaultServices(vpc)))
+		}) {
+			return candidate
+		}
 	}
-	return "10.0.0.0/16"
+	return "100.64.0.0/16"
 }
 
 // provideZones gives the region enough zones, and returns those that made-up subnets go in.
@@ -98,7 +108,7 @@ func (a *Account) provideZones(stack config.Stack) []string {
 		wanted = append(wanted, stack.NodeGroups[key].Zones...)
 	}
 	wanted = slices.Compact(slices.Sorted(slices.Values(wanted)))
-	all := slices.Concat(wanted, stack.Network.Zones.Names)
+	all := slices.Concat(wanted, stack.Network.Zones.Names, stack.Network.LocalZones)
 	for i := range min(26, max(4, stack.Network.Zones.Count)) {
 		name := a.Region + string(rune('a'+i))
 		all = append(all, name)
@@ -108,7 +118,8 @@ func (a *Account) provideZones(stack config.Stack) []string {
 	}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(all))) {
 		if a.Zone(name).ID == "" {
-			a.Zones = append(a.Zones, lookup.Zone{Name: name, ID: fmt.Sprintf("mock1-az%d", len(a.Zones)+1)})
+			place := either(layout.IsLocalZone(name), "mock1-local1", "mock1")
+			a.Zones = append(a.Zones, lookup.Zone{Name: name, ID: fmt.Sprintf("%s-az%d", place, len(a.Zones)+1)})
 		}
 	}
 	slices.SortFunc(a.Zones, func(x, y lookup.Zone) int { return strings.Compare(x.Name, y.Name) })
@@ -133,10 +144,14 @@ func (m networkMaker) madeUpIDs(tier string) []string {
 	return ids
 }
 
-// subnets spreads the new ones among ids over the zones that the others leave free.
-func (m networkMaker) subnets(ids []string, public bool, tags map[string]string) {
-	used := map[string]int{}
-	for _, id := range ids {
+// subnets spreads the new ones among those named, by ID or by range, over the zones that the others leave free.
+func (m networkMaker) subnets(named []string, public bool, tags map[string]string) {
+	used, ids, ranges := map[string]int{}, slices.Clone(named), map[string]string{}
+	for i, id := range ids {
+		if strings.Contains(id, "/") {
+			id = ec2ID("subnet", id)
+			ids[i], ranges[id] = id, named[i]
+		}
 		if subnet := m.Subnets[id]; subnet != nil {
 			used[subnet.Zone.Name]++
 		}
@@ -145,7 +160,9 @@ func (m networkMaker) subnets(ids []string, public bool, tags map[string]string)
 		if m.Subnets[id] == nil {
 			zone := slices.MinFunc(m.zones, func(a, b string) int { return used[a] - used[b] })
 			used[zone]++
-			m.Subnets[id] = &lookup.Subnet{ID: id, VPCID: m.vpc, Zone: m.Zone(zone), FreeAddresses: roomySubnet, AssignsIPv6: true, Tags: maps.Clone(tags)}
+			m.Subnets[id] = &lookup.Subnet{
+				ID: id, VPCID: m.vpc, CIDR: ranges[id], Zone: m.Zone(zone), FreeAddresses: roomySubnet, AssignsIPv6: true, Tags: maps.Clone(tags),
+			}
 		}
 		// The control plane's may be public, which only a later list shows.
 		if public {

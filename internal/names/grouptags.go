@@ -21,6 +21,8 @@ type Group struct {
 	Tags map[string]string
 	// Labels are the user's node labels.
 	Labels map[string]string
+	// SystemLabels are those that the kubelet sets, and that the autoscaler would guess wrongly.
+	SystemLabels map[string]string
 	// Taints maps a taint's key to "value:Effect".
 	Taints  map[string]string
 	DiskGiB int
@@ -67,7 +69,7 @@ func (g Group) AutoScalingTags() map[string]string {
 		tags[autoscalerPrefix+g.Cluster] = "owned"
 	}
 	// With no node to look at, the autoscaler learns from these what a new one would offer.
-	for key, value := range g.NodeLabels() {
+	for key, value := range Merge(g.NodeLabels(), g.SystemLabels) {
 		tags[hintPrefix+"label/"+key] = value
 	}
 	for key, value := range g.Taints {

@@ -43,3 +43,13 @@ func IAMResource(arn string) string {
 	_, rest, _ := strings.Cut(arn, "::")
 	return strings.Replace(rest, ":", "/", 1)
 }
+
+// EntryRecord is the logical name of the record that marks a principal's access entry as the stack's.
+func EntryRecord(principalARN string) string {
+	return "access/" + IAMResource(principalARN)
+}
+
+// Constant spells a config value as the EKS API does: on-demand becomes ON_DEMAND.
+func Constant(value string) string {
+	return strings.ToUpper(strings.ReplaceAll(value, "-", "_"))
+}

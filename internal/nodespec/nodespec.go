@@ -11,6 +11,7 @@ import (
 	"github.com/keelson/keelson/internal/names"
 	"github.com/keelson/keelson/internal/sshkey"
 	"github.com/keelson/keelson/internal/userdata"
+	"github.com/keelson/keelson/internal/versions"
 )
 
 // Group is one node group, settled.
@@ -47,6 +48,14 @@ func (g Group) BootstrapsItself() bool {
 	return g.SelfManaged() || g.Config.Image.ID != ""
 }
 
+// EntryType is the type of access entry that the nodes of an operating system need.
+func EntryType(os config.OS) config.EntryType {
+	if os.IsWindows() {
+		return config.EntryEC2Windows
+	}
+	return config.EntryEC2Linux
+}
+
 // KeyPair gives the name of the group's EC2 key pair, if any, and its public key if the stack imports it.
 func (g Group) KeyPair() (name, publicKey string) {
 	if g.Config.SSH == nil {
@@ -77,6 +86,7 @@ func (g Group) Tagging() names.Group {
 	return names.Group{
 		Cluster: g.Cluster, Key: g.Key, SelfManaged: g.SelfManaged(), Autoscale: config.On(g.Config.Autoscale),
 		Tags: tags, Labels: g.Config.Labels, Taints: taints, DiskGiB: g.Config.Disk.SizeGiB, Resources: g.Facts.Resources,
+		SystemLabels: versions.SystemLabels(string(g.Config.OS)),
 	}
 }
 
@@ -98,9 +108,5 @@ func (g Group) UserData(cluster userdata.Cluster) (string, error) {
 	for _, taint := range g.Config.Taints {
 		node.Taints = append(node.Taints, userdata.Taint{Key: taint.Key, Value: taint.Value, Effect: string(taint.Effect)})
 	}
-	var renderer userdata.Renderer = userdata.AL2023{}
-	if g.Config.OS == config.Bottlerocket {
-		renderer = userdata.Bottlerocket{}
-	}
-	return renderer.Render(node)
+	return userdata.For(string(g.Config.OS)).Render(node)
 }

@@ -22,6 +22,8 @@ var kinds = map[string]string{
 	"aws:ec2/natGateway:NatGateway":                         "NAT gateway",
 	"aws:ec2/vpc:Vpc":                                       "VPC",
 	"aws:ec2/vpcEndpoint:VpcEndpoint":                       "VPC endpoint",
+	"aws:ec2/vpnGatewayAttachment:VpnGatewayAttachment":     "VPN gateway attachment",
+	"aws:ec2transitgateway/vpcAttachment:VpcAttachment":     "transit gateway attachment",
 	"aws:eks/addon:Addon":                                   "add-on",
 	"aws:eks/fargateProfile:FargateProfile":                 "Fargate profile",
 	"aws:eks/identityProviderConfig:IdentityProviderConfig": "identity provider",

@@ -24,6 +24,8 @@ const (
 	NoWayOut            = "no-way-out"
 	EndpointUnavailable = "endpoint-unavailable"
 	EndpointExists      = "endpoint-exists"
+	RemoteRangeInVPC    = "remote-range-in-vpc"
+	GatewayUnusable     = "gateway-unusable"
 	SecurityGroupMatch  = "security-group-match"
 )
 
@@ -33,6 +35,8 @@ const (
 	InstanceTypeUnsuitable  = "instance-type-unsuitable"
 	ImageNotFound           = "image-not-found"
 	ImageUnusable           = "image-unusable"
+	ImageWithdrawn          = "image-withdrawn"
+	KeyPairUnsuitable       = "key-pair-unsuitable"
 	KeyPairNotFound         = "key-pair-not-found"
 	KeyUnusable             = "key-unusable"
 	RoleUnusable            = "role-unusable"
@@ -82,9 +86,12 @@ const (
 	VPCChanged             = "vpc-changed"
 	ServiceRangeChanged    = "service-range-changed"
 	IPFamilyChanged        = "ip-family-changed"
+	DualStackRemoved       = "dual-stack-removed"
 	ControlPlaneZones      = "control-plane-zones"
 	AuthenticationReversed = "authentication-reversed"
 	AutoModeRemoved        = "auto-mode-removed"
+	RemoteNetworksChanged  = "remote-networks-changed"
+	OSChanged              = "os-changed"
 	NodeReplacement        = "node-replacement"
 	NodeRoll               = "node-roll"
 	NodeGroupRemoved       = "node-group-removed"
@@ -104,6 +111,7 @@ var Account = []string{
 	LookupDenied, LookupFailed, ProviderRegion,
 	ZoneUnavailable, ZoneBarred, VPCNotFound, VPCDNS, ServiceRangeInVPC, SubnetNotFound, SubnetVPC, SubnetZones,
 	SubnetAddresses, SubnetRoutes, SubnetIPv6, SubnetInUse, NoWayOut, EndpointUnavailable, EndpointExists, SecurityGroupMatch,
+	RemoteRangeInVPC, GatewayUnusable, ImageWithdrawn, KeyPairUnsuitable, RemoteNetworksChanged, OSChanged,
 	InstanceTypeUnavailable, InstanceTypeUnsuitable, ImageNotFound, ImageUnusable, KeyPairNotFound, KeyUnusable,
 	RoleUnusable, PolicyNotFound, PrincipalNotFound, VersionUnavailable, VersionNeedsExtended, AddonUnavailable,
 	ClusterExists, LogGroupExists, AddonExists, AccessEntryExists, OIDCProviderExists, NodeAccessEntry,
@@ -111,7 +119,7 @@ var Account = []string{
 	ClusterNotFound, ClusterUnsuited,
 	VersionSkipped, VersionLowered, LiveNodeSkew, NewGroupVersion, ImageLowered, PinLost, StandardSupportEnding,
 	ClusterRenamed, ClusterDisowned, ClusterRoleChanged, KeyChanged, VPCChanged, ServiceRangeChanged, IPFamilyChanged,
-	ControlPlaneZones, AuthenticationReversed, AutoModeRemoved,
+	DualStackRemoved, ControlPlaneZones, AuthenticationReversed, AutoModeRemoved,
 	NodeReplacement, NodeRoll, NodeGroupRemoved, ReplacementUnfinished, NodesCutOff,
 	PoolRemoved, FargatePodsDeleted, FargateKubelet, AddonRemoved, AddonTakeover, AutoModeOff, EgressAddressReleased,
 }

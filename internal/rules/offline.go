@@ -43,6 +43,7 @@ const (
 	NewVersion         = "new-version"
 	StandardSupport    = "standard-support"
 	ServiceRange       = "service-range"
+	RemoteRange        = "remote-range"
 	VPCRange           = "vpc-range"
 	ZoneCount          = "zone-count"
 	ZoneName           = "zone-name"
@@ -90,6 +91,7 @@ const (
 	NodeRole           = "node-role"
 	Kubelet            = "kubelet"
 	Bootstrap          = "bootstrap"
+	Windows            = "windows"
 	UserDataSize       = "user-data-size"
 )
 
@@ -112,13 +114,13 @@ var Offline = []string{
 	ValuesFile, NotChecked, EmptyValue,
 	Required, NotApplicable, ConflictingKeys, OutOfRange, InvalidName, InvalidFormat, InvalidARN, InvalidRange,
 	DuplicateEntry, Quota, Region, WrongRegion, MisspeltName, Waiver, UnusedWaiver,
-	UnsupportedVersion, NewVersion, StandardSupport, ServiceRange, VPCRange, ZoneCount, ZoneName, PublicEndpoint,
+	UnsupportedVersion, NewVersion, StandardSupport, ServiceRange, RemoteRange, VPCRange, ZoneCount, ZoneName, PublicEndpoint,
 	OpenToInternet, LogRetention, NoPublicSubnets, MirrorRequired, NeedsEgress,
 	Principal, DuplicatePrincipal, AccessPolicy, ReservedSubject, PolicyDocument, PolicySize, DuplicateIdentity,
 	PodIdentityOnFargate, PodIdentityAgent,
 	NoCompute, InstanceType, InstanceFamily, MixedArchitectures, MixedAccelerators, MixedSizes, SingleSpotType,
 	NeedsNitro, GroupSize, VersionSkew, ImageRelease, Disk, InvalidLabel, ReservedLabel, InvalidTaint, InvalidTag,
-	ReservedTag, TagCount, NodeRole, Kubelet, Bootstrap, UserDataSize,
+	ReservedTag, TagCount, NodeRole, Kubelet, Bootstrap, Windows, UserDataSize,
 	SystemPods, EssentialAddon, AutoModeOverlap, AddonVersion, ChartSource, ChartVersion, ChartCompatibility,
 	ChartOrder, PlaintextSecret,
 }

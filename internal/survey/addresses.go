@@ -8,7 +8,6 @@ import (
 	"github.com/keelson/keelson/config"
 	"github.com/keelson/keelson/facts"
 	"github.com/keelson/keelson/internal/catalog"
-	"github.com/keelson/keelson/internal/layout"
 	"github.com/keelson/keelson/internal/rules"
 )
 
@@ -41,7 +40,7 @@ func (s *survey) freeAddresses(subnets []subnet) int {
 		if one.live != nil {
 			free += one.live.FreeAddresses
 		} else if vpc, err := netip.ParsePrefix(s.stack.Network.CIDR); err == nil {
-			if block, err := layout.IPv4(vpc, one.Zone, one.Public); err == nil {
+			if block, err := s.network().borrowed.IPv4(vpc, one.Zone, one.Public); err == nil {
 				free += 1<<(32-block.Bits()) - reservedAddresses
 			}
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/keelson/keelson/internal/nodespec"
 	"github.com/keelson/keelson/internal/rules"
 	"github.com/keelson/keelson/internal/userdata"
+	"github.com/keelson/keelson/internal/versions"
 )
 
 // changes lists what differs between a live group and its config, in the user's words.
@@ -104,11 +105,7 @@ func (s *survey) templateChanges(g *group) changes {
 	var found changes
 	found.note("image", g.managed() && live.ImageID != g.facts.ImageID)
 
-	device := cmp.Or(g.facts.RootDevice, "/dev/xvda")
-	if g.OS == config.Bottlerocket {
-		device = "/dev/xvdb"
-	}
-	disk := live.Disks[device]
+	disk := live.Disks[versions.DataDevice(string(g.OS), g.facts.RootDevice)]
 	found.note("disk", disk != lookup.Disk{
 		SizeGiB: g.Disk.SizeGiB, Type: string(g.Disk.Type), IOPS: g.Disk.IOPS, Throughput: g.Disk.Throughput, Key: cmp.Or(g.Disk.KMSKey, disk.Key),
 	})

@@ -53,7 +53,7 @@ func (s *survey) entryRecords(groups map[string]*group) map[string]facts.Record 
 	}
 	records := map[string]facts.Record{}
 	for _, arn := range arns {
-		records["access/"+names.IAMResource(arn)] = s.record(entryRecord(arn), arn)
+		records[names.EntryRecord(arn)] = s.record(entryRecord(arn), arn)
 	}
 	return records
 }

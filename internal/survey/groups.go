@@ -94,7 +94,7 @@ func (s *survey) settleGroup(key string, wanted config.NodeGroup) (*group, bool)
 		s.checkOfferings(g)
 		s.checkAddresses(g)
 	}
-	if placed && imaged {
+	if placed && imaged && s.checkSameSystem(g) {
 		s.checkGroupChanges(g)
 	}
 	return g, true
@@ -163,7 +163,7 @@ func (s *survey) placeGroup(g *group) bool {
 		live = g.live.SubnetIDs
 	}
 	public := g.Placement == config.Public
-	candidates := n.tier(public)
+	candidates := n.tier(public, g.Zones...)
 	if len(g.Zones) == 0 {
 		// Only a group that names a local zone goes there.
 		candidates = slices.DeleteFunc(candidates, func(c subnet) bool { return c.live != nil && !c.live.Zone.Ordinary() })
@@ -185,7 +185,11 @@ func (s *survey) checkKeyPair(g *group) {
 	if g.SSH == nil || g.SSH.KeyName == "" {
 		return
 	}
-	if exists, err := s.aws.HasKeyPair(g.SSH.KeyName); s.checked(at, err) && !exists {
+	switch kind, err := s.aws.KeyPairType(g.SSH.KeyName); {
+	case !s.checked(at, err):
+	case kind == "ed25519" && g.OS.IsWindows():
+		s.fail(rules.KeyPairUnsuitable, at, fmt.Sprintf("%q is an ED25519 key, with which EC2 launches no Windows instance.", g.SSH.KeyName), "use an RSA key.")
+	case kind == "":
 		s.fail(rules.KeyPairNotFound, at, fmt.Sprintf("there is no key pair %q in %s, so no node could launch.", g.SSH.KeyName, s.account.Region),
 			"import it with `aws ec2 import-key-pair`, or remove `ssh` and use Session Manager.")
 	}

@@ -95,6 +95,7 @@ func (s *survey) settleImage(g *group) bool {
 			return false
 		}
 	}
+	s.warnWithdrawn(g, chosen.release)
 	g.facts.AMIType = chosen.amiType
 	if g.managed() {
 		g.facts.Release = chosen.release
@@ -108,6 +109,9 @@ func (s *survey) settleImage(g *group) bool {
 func (s *survey) findRelease(at string, line versions.Image, release string, wantID bool) (name, id string, ok bool) {
 	what := fmt.Sprintf("%s for Kubernetes %s in %s", line.AMIType(), line.Version, s.account.Region)
 	if release != "" && release != config.LatestRelease {
+		if versions.IsWindows(line.OS) && !wantID {
+			return release, "", true // No parameter tells of the older releases.
+		}
 		at += ".image.release"
 		id, err := s.aws.Parameter(line.IDParameter(release))
 		if !s.answered(at, wantID, err) {
@@ -115,7 +119,7 @@ func (s *survey) findRelease(at string, line versions.Image, release string, wan
 		}
 		if id == "" {
 			report, fix := s.fail, "remove it to get the newest."
-			if newest, _ := s.aws.Parameter(line.ReleaseParameter()); newest != "" {
+			if newest, _ := line.Newest(s.aws.Parameter); newest != "" {
 				fix = "pin another. The newest is " + newest + "."
 			}
 			if wantID {
@@ -127,7 +131,7 @@ func (s *survey) findRelease(at string, line versions.Image, release string, wan
 	}
 
 	var errs [2]error
-	together(func() { name, errs[0] = s.aws.Parameter(line.ReleaseParameter()) }, func() {
+	together(func() { name, errs[0] = line.Newest(s.aws.Parameter) }, func() {
 		if wantID {
 			id, errs[1] = s.aws.Parameter(line.IDParameter(""))
 		}
@@ -159,8 +163,9 @@ func (s *survey) checkCustomImage(owner, id string, os config.OS, disk config.Di
 	switch {
 	case found.State != "available":
 		unusable(at, fmt.Sprintf("%s is %s.", id, found.State), "use an AMI that is available.")
-	case found.Windows:
-		unusable(at, id+" is a Windows image.", "use an AMI that is built on "+string(os)+".")
+	case found.Windows != os.IsWindows():
+		system := map[bool]string{true: "Windows", false: "Linux"}[found.Windows]
+		unusable(at, id+" is a "+system+" image.", "use an AMI that is built on "+string(os)+", or change `os`.")
 	case architecture != "" && found.Architecture != architecture:
 		unusable(at, fmt.Sprintf("%s is for %s, but the instances are %s.", id, found.Architecture, architecture), "use an AMI for "+architecture+".")
 	}
@@ -170,11 +175,7 @@ func (s *survey) checkCustomImage(owner, id string, os config.OS, disk config.Di
 			break
 		}
 	}
-	device := found.RootDevice
-	if os == config.Bottlerocket {
-		device = "/dev/xvdb"
-	}
-	if size := found.Sizes[device]; size > disk.SizeGiB {
+	if size := found.Sizes[versions.DataDevice(string(os), found.RootDevice)]; size > disk.SizeGiB {
 		unusable(owner+".disk.sizeGiB", fmt.Sprintf("the disk of %s is %d GiB, and a volume cannot be smaller than its snapshot.", id, size),
 			fmt.Sprintf("set it to %d or more.", size))
 	}
@@ -196,7 +197,7 @@ func (s *survey) settlePools() map[string]string {
 			if len(pool.Architectures) > 1 {
 				line.Architecture = ""
 			}
-			s.checkCustomImage(at, pool.Image.ID, pool.OS, pool.Disk, line.Architecture, nil, false)
+			s.checkCustomImage(at, pool.Image.ID, config.OS(pool.OS), pool.Disk, line.Architecture, nil, false)
 			return "", false
 		}
 		records, err := s.records()

@@ -9,6 +9,7 @@ import (
 	"github.com/keelson/keelson/internal/instancetype"
 	"github.com/keelson/keelson/internal/lookup"
 	"github.com/keelson/keelson/internal/rules"
+	"github.com/keelson/keelson/internal/versions"
 )
 
 // offerings gives the zones that offer each of the groups' instance types, in one look-up for all.
@@ -33,7 +34,7 @@ func (s *survey) readInstanceTypes(g *group) {
 	}
 	line, _ := imageLine(g)
 	// The pod limit and the autoscaler's hints are built from these.
-	needed := (s.usesPrefixes() && g.Kubelet.MaxPods == 0) || line.Accelerator != instancetype.None
+	needed := (s.usesPrefixes() && g.Kubelet.MaxPods == 0) || line.Accelerator != instancetype.None || g.OS.IsWindows()
 	var err error
 	together(func() { g.types, err = lookup.Each(g.InstanceTypes, s.aws.InstanceType) }, func() { _, _ = s.offerings() })
 	s.answered(g.at+".instanceTypes", needed, err)
@@ -96,6 +97,11 @@ func (s *survey) settleCapacity(g *group) {
 			smallest = min(smallest, measure(instance))
 		}
 		return smallest
+	}
+	if g.OS.IsWindows() {
+		// The scheduler counts a Windows node's addresses as a resource, so it needs no pod limit.
+		g.facts.Resources = map[string]string{versions.WindowsAddresses: strconv.Itoa(least(s.windowsAddresses))}
+		return
 	}
 	if g.facts.MaxPods == 0 && s.usesPrefixes() {
 		g.facts.MaxPods = least(prefixPodLimit)

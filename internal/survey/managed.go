@@ -58,7 +58,7 @@ func (s *survey) checkPinsHold(g *group, running image, change string) string {
 		return ""
 	}
 	line, _ := imageLine(g)
-	newest, err := s.aws.Parameter(line.ReleaseParameter())
+	newest, err := line.Newest(s.aws.Parameter)
 	if !s.checked(g.at, err) || newest == "" || newest == running.release {
 		return ""
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/keelson/keelson/config"
 	"github.com/keelson/keelson/facts"
+	"github.com/keelson/keelson/internal/layout"
 	"github.com/keelson/keelson/internal/lookup"
 	"github.com/keelson/keelson/internal/names"
 	"github.com/keelson/keelson/internal/rules"
@@ -20,6 +21,8 @@ type network struct {
 	// vpc is nil until the stack has made its VPC.
 	vpc     *lookup.VPC
 	subnets []subnet
+	// borrowed holds the slots of the Local Zones of the stack's VPC.
+	borrowed layout.Borrowed
 	// at is the path that selects the private subnets.
 	at string
 }
@@ -38,8 +41,12 @@ func (s subnet) String() string {
 	return "the subnet in " + s.Zone
 }
 
-func (n *network) tier(public bool) []subnet {
-	return slices.DeleteFunc(slices.Clone(n.subnets), func(s subnet) bool { return s.Public != public })
+// tier gives the private or the public subnets, but of the stack's Local Zones only those that are named.
+func (n *network) tier(public bool, localZones ...string) []subnet {
+	return slices.DeleteFunc(slices.Clone(n.subnets), func(s subnet) bool {
+		_, local := n.borrowed[s.Zone]
+		return s.Public != public || (local && !slices.Contains(localZones, s.Zone))
+	})
 }
 
 // byID finds one of the network's subnets by its live ID.
@@ -103,7 +110,7 @@ func (s *survey) networkFacts() facts.Network {
 	}
 	settled := facts.Network{Subnets: plain(n.subnets)}
 	if n.own {
-		settled.Isolated = s.stack.Network.Egress == config.EgressNone
+		settled.Isolated, settled.LocalZoneSlots = s.stack.Network.Egress == config.EgressNone, n.borrowed
 		together(func() { settled.NATZone = s.settleNATZone(n) }, func() { settled.Endpoints = s.settleEndpoints(n) })
 		s.warnReleasedAddresses(n, settled.NATZone)
 		return settled
@@ -140,8 +147,8 @@ func (s *survey) settleExistingVPC() *network {
 			}
 		}
 	}
-	if id == "" && len(wanted.SubnetIDs) > 0 {
-		first := s.readSubnet(item(n.at, 0), wanted.SubnetIDs[0])
+	if i := slices.IndexFunc(wanted.SubnetIDs, func(name string) bool { return !isRange(name) }); id == "" && i >= 0 {
+		first := s.readSubnet(item(n.at, i), nil, wanted.SubnetIDs[i])
 		if first == nil {
 			return nil
 		}

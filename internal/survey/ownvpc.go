@@ -8,12 +8,11 @@ import (
 
 	"github.com/keelson/keelson/config"
 	"github.com/keelson/keelson/facts"
+	"github.com/keelson/keelson/internal/layout"
 	"github.com/keelson/keelson/internal/lookup"
 	"github.com/keelson/keelson/internal/names"
 	"github.com/keelson/keelson/internal/rules"
 )
-
-const publicRoleTag = "kubernetes.io/role/elb"
 
 // settleOwnVPC chooses the zones of the stack's VPC, and keeps those that it has.
 func (s *survey) settleOwnVPC() *network {
@@ -26,19 +25,24 @@ func (s *survey) settleOwnVPC() *network {
 	if !ok {
 		return nil
 	}
-	zones := s.settleZones(live)
+	local := slices.DeleteFunc(slices.Clone(live), func(one *lookup.Subnet) bool { return !layout.IsLocalZone(one.Zone.Name) })
+	held := heldSlots(n.vpc, local)
+	zones := s.settleZones(slices.DeleteFunc(slices.Clone(live), func(one *lookup.Subnet) bool { return slices.Contains(local, one) }), held)
 	if zones == nil {
+		return nil
+	}
+	if n.borrowed, ok = s.settleLocalZones(zones, live, held); !ok {
 		return nil
 	}
 	tiers := []bool{false, true}
 	if s.stack.Network.Egress == config.EgressNone {
 		tiers = tiers[:1]
 	}
-	for _, zone := range zones {
+	for _, zone := range set(slices.Concat(zones, s.stack.Network.LocalZones)) {
 		for _, public := range tiers {
 			made := subnet{Subnet: facts.Subnet{Zone: zone, Public: public}}
 			for _, candidate := range live {
-				if _, isPublic := candidate.Tags[publicRoleTag]; candidate.Zone.Name == zone && isPublic == public {
+				if _, isPublic, ok := locate(n.vpc, candidate); ok && candidate.Zone.Name == zone && isPublic == public {
 					made.live = candidate
 				}
 			}
@@ -47,6 +51,13 @@ func (s *survey) settleOwnVPC() *network {
 	}
 	s.checkDroppedSubnets(n, live)
 	return n
+}
+
+// locate finds a live subnet's place in the layout of the stack's VPC.
+func locate(vpc *lookup.VPC, live *lookup.Subnet) (slot int, public, ok bool) {
+	outer, _ := netip.ParsePrefix(vpc.CIDR)
+	inner, _ := netip.ParsePrefix(live.CIDR)
+	return layout.Locate(outer, inner)
 }
 
 // findOwnVPC finds the VPC that the stack made, and its subnets.
@@ -85,6 +96,11 @@ func (s *survey) findOwnVPC() (*lookup.VPC, []*lookup.Subnet, bool) {
 		s.fail(rules.VPCChanged, "network.cidr", "the VPC's range is "+vpc.CIDR+", and a change would replace the VPC, which the cluster cannot leave.",
 			"set it to "+vpc.CIDR+"."+newStack)
 	}
+	if vpc.HasIPv6 && !config.On(s.stack.Network.DualStack) && (s.cluster == nil || s.cluster.IPFamily != string(config.IPv6)) {
+		s.fail(rules.DualStackRemoved, "network.dualStack",
+			"the VPC has an IPv6 range. The provider would take it from the VPC before taking it from the subnets, which AWS refuses.",
+			"set `network.dualStack: true`. The range costs nothing.")
+	}
 	return vpc, subnets, true
 }
 
@@ -109,6 +125,8 @@ func (s *survey) checkDroppedSubnets(n *network, live []*lookup.Subnet) {
 		at, fix := zonesPath, "keep the zone, or first move that out of it."
 		if slices.Contains(zonesOf(n.subnets), one.Zone.Name) {
 			at, fix = "network.egress", "keep a NAT gateway, or first remove that."
+		} else if layout.IsLocalZone(one.Zone.Name) {
+			at = localZonesPath
 		}
 		var nodes bool
 		var found []string
@@ -141,7 +159,15 @@ func (s *survey) checkDroppedSubnets(n *network, live []*lookup.Subnet) {
 }
 
 // settleNATZone keeps the single NAT gateway where it is, as moving it changes the cluster's outside address.
+// With a gateway in each zone, Local Zones use that of one of the control plane's zones, which never change.
 func (s *survey) settleNATZone(n *network) string {
+	if s.stack.Network.Egress == config.EgressNATPerZone && len(n.borrowed) > 0 {
+		private := n.tier(false)
+		kept := slices.IndexFunc(private, func(one subnet) bool {
+			return s.cluster != nil && one.live != nil && slices.Contains(s.cluster.SubnetIDs, one.live.ID)
+		})
+		return private[max(kept, 0)].Zone
+	}
 	if s.stack.Network.Egress != config.EgressNATSingle || len(n.subnets) == 0 {
 		return ""
 	}

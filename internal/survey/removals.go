@@ -81,7 +81,7 @@ func (s *survey) warnReleasedAddresses(n *network, natZone string) {
 	ids, err := s.aws.NATSubnetIDs(n.vpc.ID, map[string]string{names.TagCluster: s.stack.Cluster.Name})
 	going := slices.DeleteFunc(slices.Clone(ids), func(id string) bool {
 		kept, stays := n.byID(id)
-		return stays && (natZone == "" || kept.Zone == natZone)
+		return stays && (s.stack.Network.Egress == config.EgressNATPerZone || kept.Zone == natZone)
 	})
 	if s.checked(at, err) && len(going) > 0 {
 		s.warn(rules.EgressAddressReleased, at,

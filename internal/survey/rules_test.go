@@ -12,7 +12,7 @@ import (
 	"github.com/keelson/keelson/internal/rules"
 )
 
-var ruleCases = slices.Concat(networkCases, referenceCases, accessCases, changeCases, removalCases)
+var ruleCases = slices.Concat(networkCases, referenceCases, accessCases, changeCases, removalCases, reachCases)
 
 func TestRules(t *testing.T) {
 	for _, c := range ruleCases {

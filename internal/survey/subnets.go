@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/keelson/keelson/config"
 	"github.com/keelson/keelson/facts"
@@ -15,13 +16,26 @@ func foreignSubnet(live *lookup.Subnet, public bool) subnet {
 	return subnet{facts.Subnet{ID: live.ID, Zone: live.Zone.Name, Public: public}, live}
 }
 
-// readSubnet reads a subnet that the config names. If that gives nil, the run stops.
-func (s *survey) readSubnet(at, id string) *lookup.Subnet {
-	live, err := s.aws.Subnet(id)
+func isRange(name string) bool { return strings.Contains(name, "/") }
+
+// readSubnet reads a subnet that the config names, by its ID or by its range in a VPC. If that gives nil, the run stops.
+func (s *survey) readSubnet(at string, vpc *lookup.VPC, name string) *lookup.Subnet {
+	if isRange(name) && vpc != nil {
+		live, err := s.aws.SubnetAt(vpc.ID, name)
+		if s.needed(at, err) && live == nil {
+			s.stop(rules.SubnetNotFound, at, fmt.Sprintf("no subnet of %s has exactly the range %s.", vpc.ID, name), "check it with "+listSubnets(vpc)+".")
+		}
+		return live
+	}
+	live, err := s.aws.Subnet(name)
 	if s.needed(at, err) && live == nil {
-		s.stop(rules.SubnetNotFound, at, fmt.Sprintf("there is no subnet %q in this account in %s.", id, s.account.Region), "check the ID and `aws:region`.")
+		s.stop(rules.SubnetNotFound, at, fmt.Sprintf("there is no subnet %q in this account in %s.", name, s.account.Region), "check the ID and `aws:region`.")
 	}
 	return live
+}
+
+func listSubnets(vpc *lookup.VPC) string {
+	return "`aws ec2 describe-subnets --filters Name=vpc-id,Values=" + vpc.ID + "`"
 }
 
 // namedSubnets reads the subnets that the list at a path names.
@@ -30,7 +44,7 @@ func (s *survey) namedSubnets(n *network, at string, ids []string, public bool) 
 		if known, ok := n.byID(id); ok && n.own {
 			return known, true
 		}
-		live := s.readSubnet(at, id)
+		live := s.readSubnet(at, n.vpc, id)
 		switch {
 		case live == nil:
 			return subnet{}, false
@@ -54,14 +68,16 @@ func (s *survey) taggedSubnets(n *network, wanted config.ExistingNetwork) ([]sub
 	if !s.needed(n.at, err) {
 		return nil, false
 	}
-	ids = slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return slices.Contains(wanted.PublicSubnetIDs, id) })
 	found, err := lookup.Each(ids, s.aws.Subnet)
 	if !s.needed(n.at, err) {
 		return nil, false
 	}
+	found = slices.DeleteFunc(found, func(live *lookup.Subnet) bool {
+		return slices.Contains(wanted.PublicSubnetIDs, live.ID) || slices.Contains(wanted.PublicSubnetIDs, live.CIDR)
+	})
 	if len(found) == 0 {
 		s.stop(rules.SubnetNotFound, n.at, "no subnet of "+n.vpc.ID+" has all of these tags.",
-			"check them with `aws ec2 describe-subnets --filters Name=vpc-id,Values="+n.vpc.ID+"`. Keys and values are case-sensitive.")
+			"check them with "+listSubnets(n.vpc)+". Keys and values are case-sensitive.")
 		return nil, false
 	}
 	var subnets []subnet

@@ -130,7 +130,7 @@ func (s *survey) settle() facts.Facts {
 		func() { settled.ExistingCluster = s.describeExisting() },
 		s.checkVersion, s.checkSkew, s.checkClusterChanges, s.checkLeftovers, s.checkKeys,
 		s.checkPrincipals, s.checkPolicies, s.checkSuppliedRoles, s.checkEntries, s.checkNodeEntries,
-		s.checkCaller, s.checkReach, s.checkSources, s.warnRemovals, s.warnFargateKubelets,
+		s.checkCaller, s.checkReach, s.checkSources, s.warnRemovals, s.warnFargateKubelets, s.checkWindowsRole, s.checkHybridNodes,
 	)
 	s.checkSharedAddresses(groups)
 	maps.Copy(settled.Records, s.entryRecords(groups))

@@ -20,7 +20,8 @@ func takesEKS(zone lookup.Zone) bool {
 	return zone.ID == "" || (zone.Ordinary() && !slices.Contains(barredZoneIDs, zone.ID))
 }
 
-func (s *survey) settleZones(live []*lookup.Subnet) []string {
+// settleZones gives the region's own zones of the stack's VPC. held is the slots that live Local Zones have borrowed.
+func (s *survey) settleZones(live []*lookup.Subnet, held layout.Borrowed) []string {
 	var have, controlPlane []string
 	for _, subnet := range live {
 		have = append(have, subnet.Zone.Name)
@@ -31,7 +32,7 @@ func (s *survey) settleZones(live []*lookup.Subnet) []string {
 	have = set(have)
 	wanted := s.stack.Network.Zones
 	if len(wanted.Names) > 0 {
-		s.checkNamedZones(have)
+		s.checkNamedZones(have, held)
 		return set(wanted.Names)
 	}
 	if len(have) == wanted.Count {
@@ -44,7 +45,8 @@ func (s *survey) settleZones(live []*lookup.Subnet) []string {
 		if !s.needed(zonesPath, err) {
 			return nil
 		}
-		candidates = set(append(usableZones(all), have...))
+		free := slices.DeleteFunc(usableZones(all), func(zone string) bool { return borrower(held, zone) != "" })
+		candidates = set(append(free, have...))
 	}
 	// The default is three zones where there are three, and some regions have two.
 	if written := s.loaded.Stack.Network.Zones.Count; len(candidates) < max(written, 2) {
@@ -86,15 +88,20 @@ func usableZones(all []lookup.Zone) []string {
 	return usable
 }
 
-func (s *survey) checkNamedZones(have []string) {
+func (s *survey) checkNamedZones(have []string, held layout.Borrowed) {
 	added := items(zonesPath, s.stack.Network.Zones.Names)
 	for at, name := range added {
 		if slices.Contains(have, name) && s.cluster != nil {
 			continue
 		}
+		if local := borrower(held, name); local != "" {
+			s.fail(rules.ZoneUnavailable, at, fmt.Sprintf("the subnets of %s have the ranges that %q would get.", local, name),
+				"choose another zone, or first remove that Local Zone in a `pulumi up` of its own.")
+			continue
+		}
 		all, err := s.aws.Zones()
 		if !s.checked(zonesPath, err) {
-			return
+			continue
 		}
 		i := slices.IndexFunc(all, func(zone lookup.Zone) bool { return zone.Name == name })
 		fix := "choose from " + words(usableZones(all)) + "."

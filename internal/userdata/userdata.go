@@ -5,6 +5,8 @@ package userdata
 import (
 	"fmt"
 	"net/netip"
+
+	"github.com/keelson/keelson/internal/versions"
 )
 
 // Limit is the most user data that EC2 takes, in bytes before base64.
@@ -13,6 +15,17 @@ const Limit = 16 * 1024
 // Renderer renders one operating system's user data. It gives "" when there is nothing to say.
 type Renderer interface {
 	Render(node Node) (string, error)
+}
+
+// For gives the renderer of an operating system, as the config names it.
+func For(os string) Renderer {
+	switch {
+	case versions.IsWindows(os):
+		return Windows{}
+	case os == "bottlerocket":
+		return Bottlerocket{}
+	}
+	return AL2023{}
 }
 
 // Node is what a node must be told.
@@ -25,7 +38,7 @@ type Node struct {
 	MaxPods    int
 	ClusterDNS string
 
-	// KubeletFlags, KubeletConfig and PreBootstrap are for AL2023.
+	// KubeletConfig is for AL2023, and the other two for Windows too.
 	KubeletFlags  []string
 	KubeletConfig map[string]any
 	PreBootstrap  string

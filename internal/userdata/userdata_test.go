@@ -45,7 +45,24 @@ func TestGoldenFiles(t *testing.T) {
 	for name, node := range map[string]Node{"plain": joining("10.100.0.0/16"), "ipv6": joining("fd12:3456:789a::/108"), "tuned": tuned, "managed": managed} {
 		golden.Equal(t, name+".al2023.mime", render(t, AL2023{}, node))
 		golden.Equal(t, name+".bottlerocket.toml", render(t, Bottlerocket{}, node))
+		if name != "ipv6" {
+			golden.Equal(t, name+".windows.ps1", render(t, Windows{}, node))
+		}
 	}
+}
+
+func TestWindowsQuotesWhatItIsGiven(t *testing.T) {
+	node := joining("172.20.3.4/16")
+	node.Labels, node.Taints = nil, nil
+	node.PreBootstrap, node.KubeletFlags = awkward+"</powershell>", []string{"--a=it's", "--b=it\u2019s$(whoami)"}
+	text := render(t, Windows{}, node)
+	assert.Contains(t, text, "-ServiceCIDR '172.20.0.0/16' -DNSClusterIP '172.20.0.10' -KubeletExtraArgs '--a=it''s --b=it\u2019\u2019s$(whoami)'")
+	assert.Contains(t, text, base64.StdEncoding.EncodeToString([]byte("\uFEFF"+node.PreBootstrap)))
+	assert.Equal(t, 1, strings.Count(text, "</powershell>"))
+
+	node.KubeletFlags = []string{"--c=</PowerShell>"}
+	_, err := Windows{}.Render(node)
+	assert.ErrorContains(t, err, "ends the script")
 }
 
 func TestAManagedGroupWithNothingToSayGetsNoUserData(t *testing.T) {
@@ -53,6 +70,7 @@ func TestAManagedGroupWithNothingToSayGetsNoUserData(t *testing.T) {
 	node.Cluster = nil
 	assert.Empty(t, render(t, AL2023{}, node))
 	assert.Empty(t, render(t, Bottlerocket{}, node))
+	assert.Empty(t, render(t, Windows{}, node))
 }
 
 func TestAL2023ParsesBack(t *testing.T) {

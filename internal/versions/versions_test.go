@@ -35,6 +35,7 @@ func TestSkew(t *testing.T) {
 
 func TestImages(t *testing.T) {
 	const al2023, rocket = "/aws/service/eks/optimized-ami/1.36/amazon-linux-2023/", "/aws/service/bottlerocket/aws-k8s-1.36"
+	const windows = "/aws/service/ami-windows-latest/Windows_Server-2022-English-Core-EKS_Optimized-1.36"
 	tests := []struct {
 		image                       Image
 		release, amiType, parameter string
@@ -46,12 +47,22 @@ func TestImages(t *testing.T) {
 		{Image{"1.36", "bottlerocket", "arm64", instancetype.None}, "", "BOTTLEROCKET_ARM_64", rocket + "/arm64/latest/image_id"},
 		{Image{"1.36", "bottlerocket", "amd64", instancetype.NVIDIA}, "1.61.0-8ef015e0", "BOTTLEROCKET_x86_64_NVIDIA",
 			rocket + "-nvidia/x86_64/1.61.0-8ef015e0/image_id"},
+		{Image{"1.36", "windows-2022-core", "amd64", instancetype.None}, "", "WINDOWS_CORE_2022_x86_64", windows + "/image_id"},
 	}
 	for _, test := range tests {
 		assert.Equal(t, test.amiType, test.image.AMIType())
 		assert.Equal(t, test.parameter, test.image.IDParameter(test.release))
 	}
-	assert.Equal(t, al2023+"x86_64/standard/recommended/release_version", tests[0].image.ReleaseParameter())
-	assert.Equal(t, rocket+"/arm64/latest/image_version", tests[3].image.ReleaseParameter())
+	published := map[string]string{
+		al2023 + "x86_64/standard/recommended/release_version": "1.36.2-20261201",
+		rocket + "/arm64/latest/image_version":                 "1.61.0-8ef015e0",
+		windows:                                                `{"image_id": "ami-1", "release_version": "1.36-2026.12.08"}`,
+	}
+	for i, want := range map[int]string{0: "1.36.2-20261201", 1: "", 3: "1.61.0-8ef015e0", 5: "1.36-2026.12.08"} {
+		newest, err := tests[i].image.Newest(func(name string) (string, error) { return published[name], nil })
+		assert.NoError(t, err)
+		assert.Equal(t, want, newest)
+	}
+	assert.Empty(t, Image{"1.36", "windows-2022-full", "arm64", instancetype.None}.AMIType())
 	assert.Empty(t, Image{"1.36", "al2023", "arm64", instancetype.Neuron}.AMIType())
 }

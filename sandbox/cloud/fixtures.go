@@ -63,8 +63,13 @@ func (a *Account) NewNetwork(_ context.Context, zones int) (Network, error) {
 	return a.home.AddNetwork(zones)
 }
 
-// NewImage makes a custom AMI of the account's own, and returns its ID. The OS is "al2023" or
-// "bottlerocket", the architecture "x86_64" or "arm64", and the minor that of its kubelet.
+// OptIn gives the account a Local Zone, which offers the instance types of the region's first zone.
+func (a *Account) OptIn(_ context.Context, zone string) error {
+	return a.home.OptIn(zone)
+}
+
+// NewImage makes a custom AMI of the account's own, and returns its ID. The OS is "al2023",
+// "bottlerocket" or "windows", the architecture "x86_64" or "arm64", and the minor that of its kubelet.
 func (a *Account) NewImage(_ context.Context, os, architecture, minor string) (string, error) {
 	image := moto.Image{
 		ID: "ami-" + awsapi.Hex(17), Name: fmt.Sprintf("custom-%s-%s-%s", os, architecture, minor),

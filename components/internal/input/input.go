@@ -3,9 +3,10 @@ package input
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
+	"github.com/keelson/keelson/internal/names"
 )
 
 // OptionalString leaves the input out when value is empty.
@@ -52,5 +53,5 @@ func SecretIf(secret bool, value pulumi.StringInput) pulumi.StringOutput {
 
 // Constant spells a config value as the EKS API does: on-demand becomes ON_DEMAND.
 func Constant[S ~string](value S) pulumi.String {
-	return pulumi.String(strings.ToUpper(strings.ReplaceAll(string(value), "-", "_")))
+	return pulumi.String(names.Constant(string(value)))
 }

@@ -17,8 +17,9 @@ import (
 	"github.com/keelson/keelson/internal/ops/awsapi"
 )
 
-// minorInImageName fits amazon-eks-node-al2023-arm64-standard-1.36-v20261201 and bottlerocket-aws-k8s-1.36-x86_64-v1.61.0.
-var minorInImageName = regexp.MustCompile(`^(?:amazon-eks-.*|bottlerocket-aws-k8s)-(1\.\d+)-`)
+// minorInImageName fits amazon-eks-node-al2023-arm64-standard-1.36-v20261201, bottlerocket-aws-k8s-1.36-x86_64-v1.61.0
+// and Windows_Server-2022-English-Core-EKS_Optimized-1.36-2026.12.08.
+var minorInImageName = regexp.MustCompile(`^(?:amazon-eks-.*|bottlerocket-aws-k8s|Windows_Server-.*-EKS_Optimized)-(1\.\d+)-`)
 
 func readSelfManaged(ctx context.Context, cfg aws.Config, all []scalingtypes.AutoScalingGroup) ([]NodeGroup, error) {
 	client, scalingClient := ec2.NewFromConfig(cfg), autoscaling.NewFromConfig(cfg)

@@ -72,7 +72,7 @@ func (p *planner) offerImage(user nodes, read func(string) (string, error)) (Off
 		return offer, nil
 	}
 
-	newest, err := read(user.line.ReleaseParameter())
+	newest, err := user.line.Newest(read)
 	if err != nil {
 		return offer, err
 	}
@@ -90,7 +90,7 @@ func (p *planner) offerImage(user nodes, read func(string) (string, error)) (Off
 		offer.Next = cmp.Or(pin, offer.Current)
 		return offer, nil
 	}
-	if offer.Next, err = read(next.ReleaseParameter()); err != nil {
+	if offer.Next, err = next.Newest(read); err != nil {
 		return offer, err
 	}
 	switch {
@@ -140,6 +140,9 @@ func (p *planner) imageUsers() []nodes {
 }
 
 func lineOf(group status.NodeGroup) versions.Image {
+	if windows := strings.Split(strings.ToLower(group.ImageType), "_"); len(windows) > 2 && windows[0] == "windows" {
+		return versions.Image{Version: group.Version, OS: "windows-" + windows[2] + "-" + windows[1], Architecture: string(config.AMD64)}
+	}
 	for _, os := range []config.OS{config.AL2023, config.Bottlerocket} {
 		for _, architecture := range []config.Architecture{config.AMD64, config.ARM64} {
 			for _, accelerator := range []instancetype.Accelerator{instancetype.None, instancetype.NVIDIA, instancetype.Neuron} {

@@ -75,6 +75,7 @@ type clusterSettings struct {
 	ZonalShift         *toggle            `json:"zonalShiftConfig,omitempty"`
 	Compute            *computeConfig     `json:"computeConfig,omitempty"`
 	Storage            *storageConfig     `json:"storageConfig,omitempty"`
+	Remote             *remoteNetworks    `json:"remoteNetworkConfig,omitempty"`
 	DeletionProtection bool               `json:"deletionProtection"`
 }
 

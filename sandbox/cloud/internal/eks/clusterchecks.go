@@ -58,7 +58,7 @@ func (s *Service) checkCluster(c *cluster) error {
 		return err
 	}
 	c.VPC.VPC, c.zones = subnets[0].VPC, zonesOf(subnets)
-	return s.settleServiceRange(&c.Network, subnets)
+	return first(s.settleServiceRange(&c.Network, subnets), s.checkRemoteNetworks(c, c.Remote))
 }
 
 // checkRole refuses a role that is not this account's, or that a service could not assume.
@@ -118,7 +118,7 @@ func (s *Service) checkControlPlaneNetwork(config vpcConfig) ([]moto.Subnet, err
 		return nil, invalid("Subnets specified must be in at least two different AZs")
 	}
 	for _, subnet := range subnets {
-		if slices.Contains(barredZones, subnet.ZoneID) {
+		if local := strings.Count(subnet.ZoneID, "-") > 1; local || slices.Contains(barredZones, subnet.ZoneID) {
 			return nil, awsapi.Errorf(http.StatusBadRequest, "UnsupportedAvailabilityZoneException",
 				"EKS does not support creating control plane instances in %s.", subnet.Zone)
 		}

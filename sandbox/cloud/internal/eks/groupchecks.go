@@ -34,7 +34,7 @@ func (s *Service) checkGroup(c *cluster, g *group) error {
 		return invalid("A node group may have at most %d instance types.", maxInstanceTypes)
 	case g.Template != nil && (g.DiskSize != nil || g.RemoteAccess != nil):
 		return invalid("Disk size and remote access must be specified within the launch template.")
-	case c.entries[g.Role] != nil && c.entries[g.Role].Type != "EC2_LINUX":
+	case c.entries[g.Role] != nil && c.entries[g.Role].Type != entryTypeFor(images.Variants[g.AMIType].OS):
 		return invalid("The nodeRole has an access entry of type %s.", c.entries[g.Role].Type)
 	}
 	if g.Template == nil {

@@ -5,6 +5,7 @@ import (
 	"path"
 
 	"github.com/keelson/keelson/sandbox/cloud/internal/awsapi"
+	"github.com/keelson/keelson/sandbox/cloud/internal/images"
 	"github.com/keelson/keelson/sandbox/cloud/internal/moto"
 )
 
@@ -101,7 +102,7 @@ func (s *Service) createGroup(c *cluster, r *request) (reply, error) {
 		return nil, invalidRequest("%v", err)
 	}
 	c.groups[g.Name] = g
-	s.addAutomaticEntry(c, g.Role, "EC2_LINUX")
+	s.addAutomaticEntry(c, g.Role, entryTypeFor(images.Variants[g.AMIType].OS))
 	if err := s.resize(g, g.Scaling); err != nil {
 		return nil, err
 	}

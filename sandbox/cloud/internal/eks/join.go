@@ -33,13 +33,28 @@ func (s *Service) boot(c *cluster, instance moto.Instance, merged bool) (kube.No
 	if err == nil && !merged {
 		err = c.checkBootstrap(image.OS, config)
 	}
-	err = first(err, s.checkDiskKeys(instance), s.checkNodeRole(instance.Role), s.checkNodeNetwork(c, instance), s.checkCNI(c, instance.Role))
+	err = first(err, s.checkDiskKeys(instance), s.checkNodeRole(instance.Role), s.checkNodeNetwork(c, instance))
+	// A Windows node has a network plugin of its own.
+	if image.OS != images.Windows {
+		err = first(err, s.checkCNI(c, instance.Role))
+	}
 	return s.nodeOf(c, instance, config), err
 }
 
+// entryTypeFor is the type of access entry with which a node of an operating system works.
+func entryTypeFor(os string) string {
+	if os == images.Windows {
+		return "EC2_WINDOWS"
+	}
+	return "EC2_LINUX"
+}
+
 func readUserData(os string, userData []byte, merged bool) (bootstrap.Config, error) {
-	if os == images.Bottlerocket {
+	switch os {
+	case images.Bottlerocket:
 		return bootstrap.Bottlerocket(userData)
+	case images.Windows:
+		return bootstrap.PowerShell(userData, merged)
 	}
 	return bootstrap.Nodeadm(userData, merged)
 }
@@ -53,7 +68,7 @@ func (c *cluster) checkBootstrap(os string, config bootstrap.Config) error {
 		return fmt.Errorf("user data has the endpoint %q, not %q", config.Endpoint, c.Endpoint)
 	case config.CertificateAuthority != base64.StdEncoding.EncodeToString(c.Authority.Data):
 		return errors.New("user data lacks the cluster's certificate authority")
-	case os == images.AL2023 && config.ServiceRange != serviceRange:
+	case os != images.Bottlerocket && config.ServiceRange != serviceRange:
 		return fmt.Errorf("user data has the service range %q, not %q", config.ServiceRange, serviceRange)
 	}
 	return nil

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/keelson/keelson/sandbox/cloud/internal/bootstrap"
+	"github.com/keelson/keelson/sandbox/cloud/internal/images"
 	"github.com/keelson/keelson/sandbox/cloud/internal/kube"
 	"github.com/keelson/keelson/sandbox/cloud/internal/moto"
 )
@@ -87,8 +88,8 @@ func (s *Service) instanceNodes(c *cluster, groups []moto.ScalingGroup) []kube.N
 			if !booted {
 				node, err = s.boot(c, instance, managed != nil && managed.AMIType != customImage)
 			}
-			if e := c.entries[instance.Role]; err == nil && (e == nil || e.Type != "EC2_LINUX") {
-				err = fmt.Errorf("the role %q has no EC2_LINUX access entry", instance.Role)
+			if e, needed := c.entries[instance.Role], entryTypeFor(node.OS); err == nil && (e == nil || e.Type != needed) {
+				err = fmt.Errorf("the role %q has no %s access entry", instance.Role, needed)
 			}
 			if err != nil {
 				c.joinFailures[scaling.Name] = err.Error()
@@ -123,8 +124,12 @@ func (s *Service) nodeOf(c *cluster, instance moto.Instance, config bootstrap.Co
 	image := instance.Template.Image
 	labels := map[string]string{"node.kubernetes.io/instance-type": instance.Type.Name}
 	maps.Copy(labels, config.Labels)
+	var os string
+	if image.OS == images.Windows {
+		os = image.OS
+	}
 	return kube.Node{
-		Name: instance.ID + "." + s.Account.Region + ".compute.internal", ProviderID: "aws:///" + instance.Zone + "/" + instance.ID,
+		OS: os, Name: instance.ID + "." + s.Account.Region + ".compute.internal", ProviderID: "aws:///" + instance.Zone + "/" + instance.ID,
 		Region: s.Account.Region, Zone: instance.Zone, Architecture: strings.Replace(image.Architecture, "x86_64", "amd64", 1),
 		OSImage: image.Name, KubeletVersion: kubeletVersion(cmp.Or(image.Minor, c.Version)),
 		CPUs: instance.Type.CPUs, MemoryMiB: instance.Type.MemoryMiB, MaxPods: cmp.Or(config.MaxPods, instance.Type.MaxPods),

@@ -96,6 +96,7 @@ type clusterChange struct {
 	ComputeConfig           *computeConfig
 	KubernetesNetworkConfig *networkConfig
 	StorageConfig           *storageConfig
+	RemoteNetworkConfig     *remoteNetworks
 }
 
 func (s *Service) updateClusterConfig(c *cluster, r *request) (reply, error) {
@@ -116,6 +117,7 @@ func (s *Service) updateClusterConfig(c *cluster, r *request) (reply, error) {
 		{"UpgradePolicyUpdate", in.UpgradePolicy != nil, func() error { return c.changeSupport(*in.UpgradePolicy) }},
 		{"ZonalShiftConfigUpdate", in.ZonalShiftConfig != nil, func() error { c.ZonalShift = in.ZonalShiftConfig; return nil }},
 		{"DeletionProtectionUpdate", in.DeletionProtection != nil, func() error { c.DeletionProtection = *in.DeletionProtection; return nil }},
+		{"RemoteNetworkConfigUpdate", in.RemoteNetworkConfig != nil, func() error { return s.changeRemoteNetworks(c, *in.RemoteNetworkConfig) }},
 		{"AutoModeUpdate", in.ComputeConfig != nil || in.KubernetesNetworkConfig != nil || in.StorageConfig != nil, func() error { return s.changeAutoMode(c, in) }},
 	}
 	asked := kinds[:0]

@@ -16,6 +16,7 @@ import (
 const (
 	AL2023       = "al2023"
 	Bottlerocket = "bottlerocket"
+	Windows      = "windows"
 )
 
 // Minors are the Kubernetes versions that have images.
@@ -39,12 +40,21 @@ var Variants = map[string]Variant{
 	"BOTTLEROCKET_ARM_64_NVIDIA": {Bottlerocket, "arm64", "-nvidia"},
 	"BOTTLEROCKET_x86_64_FIPS":   {Bottlerocket, "x86_64", "-fips"},
 	"BOTTLEROCKET_ARM_64_FIPS":   {Bottlerocket, "arm64", "-fips"},
+	"WINDOWS_CORE_2019_x86_64":   {Windows, "x86_64", "2019-English-Core"},
+	"WINDOWS_FULL_2019_x86_64":   {Windows, "x86_64", "2019-English-Full"},
+	"WINDOWS_CORE_2022_x86_64":   {Windows, "x86_64", "2022-English-Core"},
+	"WINDOWS_FULL_2022_x86_64":   {Windows, "x86_64", "2022-English-Full"},
+	"WINDOWS_CORE_2025_x86_64":   {Windows, "x86_64", "2025-English-Core"},
+	"WINDOWS_FULL_2025_x86_64":   {Windows, "x86_64", "2025-English-Full"},
 }
 
 // Releases returns an OS's releases for a minor, oldest first. The last is not out until it is published.
 func Releases(os, minor string) []string {
 	if os == Bottlerocket {
 		return []string{"1.60.0-3c4f1a2b", "1.61.0-8ef015e0", "1.62.0-5d7e9b10", "1.63.0-a41c7f63"}
+	}
+	if os == Windows {
+		return []string{minor + "-2026.11.10", minor + "-2026.12.08", minor + "-2026.12.22"}
 	}
 	return []string{minor + ".1-20261103", minor + ".2-20261201", minor + ".2-20261215", minor + ".3-20261224"}
 }
@@ -80,6 +90,9 @@ func image(region string, v Variant, minor, release string) moto.Image {
 	if v.OS == Bottlerocket {
 		architecture := strings.Replace(v.Architecture, "arm64", "aarch64", 1)
 		name = fmt.Sprintf("bottlerocket-aws-k8s-%s%s-%s-v%s", minor, v.Flavour, architecture, release)
+	}
+	if v.OS == Windows {
+		name = "Windows_Server-" + v.Flavour + "-EKS_Optimized-" + release
 	}
 	id := fmt.Sprintf("ami-0%.8x", sha256.Sum256([]byte(region+name)))
 	return moto.Image{ID: id, Name: name, Architecture: v.Architecture, OS: v.OS, Minor: minor, Release: release}

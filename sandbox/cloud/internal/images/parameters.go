@@ -52,9 +52,13 @@ func valuesOf(v Variant, found moto.Image) map[string]string {
 		}
 		return values
 	}
-	base := fmt.Sprintf("%seks/optimized-ami/%s/amazon-linux-2023/%s/%s/", PublicPrefix, found.Minor, v.Architecture, v.Flavour)
 	fields := map[string]string{"image_id": found.ID, "image_name": found.Name, "release_version": found.Release, "schema_version": "2"}
 	whole, _ := json.Marshal(fields)
+	if v.OS == Windows {
+		name := PublicPrefix + "ami-windows-latest/Windows_Server-" + v.Flavour + "-EKS_Optimized-" + found.Minor
+		return map[string]string{name: string(whole), name + "/image_id": found.ID}
+	}
+	base := fmt.Sprintf("%seks/optimized-ami/%s/amazon-linux-2023/%s/%s/", PublicPrefix, found.Minor, v.Architecture, v.Flavour)
 	for _, name := range []string{"recommended", found.Name} {
 		values[base+name] = string(whole)
 		for field, value := range fields {

@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,9 +17,10 @@ const nodesPath = "/api/v1/nodes"
 
 // Node is a machine that has joined a cluster.
 type Node struct {
-	Name, ProviderID         string
-	Region, Zone             string
-	Architecture             string
+	Name, ProviderID string
+	Region, Zone     string
+	// OS is linux if empty.
+	OS, Architecture         string
 	OSImage, KubeletVersion  string
 	CPUs, MemoryMiB, MaxPods int
 	Labels                   map[string]string
@@ -27,7 +29,7 @@ type Node struct {
 
 func (n Node) labels() map[string]string {
 	labels := map[string]string{
-		"kubernetes.io/hostname": n.Name, "kubernetes.io/os": "linux", "kubernetes.io/arch": n.Architecture,
+		"kubernetes.io/hostname": n.Name, "kubernetes.io/os": cmp.Or(n.OS, "linux"), "kubernetes.io/arch": n.Architecture,
 		"topology.kubernetes.io/region": n.Region, "topology.kubernetes.io/zone": n.Zone,
 	}
 	maps.Copy(labels, n.Labels)
@@ -47,7 +49,7 @@ func (c *ControlPlane) createNode(ctx context.Context, n Node) error {
 			"addresses":  []Object{{"type": "InternalIP", "address": "127.0.0.1"}},
 			"conditions": []Object{{"type": "Ready", "status": "True", "reason": "KubeletReady"}},
 			"nodeInfo": Object{
-				"architecture": n.Architecture, "operatingSystem": "linux", "osImage": n.OSImage, "kubeletVersion": n.KubeletVersion,
+				"architecture": n.Architecture, "operatingSystem": cmp.Or(n.OS, "linux"), "osImage": n.OSImage, "kubeletVersion": n.KubeletVersion,
 			},
 		},
 	}, nil)

@@ -26,6 +26,11 @@ func (a Account) AddNetwork(zones int) (Network, error) {
 	return call[Network](a, "add_network", arguments{"zones": zones})
 }
 
+// OptIn adds a Local Zone to the account's zones.
+func (a Account) OptIn(zone string) error {
+	return a.do("opt_in", arguments{"zone": zone})
+}
+
 // AddImage makes an AMI known to EC2, as Amazon's or as the account's own.
 func (a Account) AddImage(image Image, public bool) error {
 	return a.do("add_image", arguments{"image": image, "public": public})

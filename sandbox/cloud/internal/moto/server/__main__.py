@@ -17,6 +17,7 @@ import mend_iam  # noqa: F401
 import mend_network  # noqa: F401
 import mend_refresh  # noqa: F401
 import mend_scaling  # noqa: F401
+import mend_zones  # noqa: F401
 
 aws = DomainDispatcherApplication(create_backend_app)
 # moto's backends are not safe for concurrent use.

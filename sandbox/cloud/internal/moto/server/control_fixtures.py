@@ -3,6 +3,7 @@
 import json
 
 from mend_compute import offer_types
+from mend_zones import add_local_zone
 
 
 def open_account(scope):
@@ -47,4 +48,8 @@ def add_network(scope, zones):
     return {"VPC": vpc.id, "Zones": names, "PublicSubnets": public, "PrivateSubnets": private}
 
 
-EXPORTS = [add_network, add_role, add_user, open_account]
+def opt_in(scope, zone):
+    add_local_zone(scope.ec2, zone)
+
+
+EXPORTS = [add_network, add_role, add_user, open_account, opt_in]

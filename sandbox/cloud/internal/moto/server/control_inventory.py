@@ -14,6 +14,7 @@ def ec2_resources(ec2):
         "ec2:natgateway": [gateway for gateway in ec2.nat_gateways.values() if gateway.state != "deleted"],
         "ec2:elastic-ip": ec2.addresses,
         "ec2:vpc-endpoint": ec2.vpc_end_points.values(),
+        "ec2:transit-gateway-attachment": [a for a in ec2.transit_gateway_attachments.values() if a.state != "deleted"],
         "ec2:vpc-flow-log": ec2.flow_logs.values(),
         "ec2:security-group": [group for group in security_groups(ec2) if group.name != "default"],
         "ec2:network-interface": ec2.enis.values(),

@@ -160,6 +160,8 @@ def modify_subnet_attribute(original, self):
     for option in ("EnableResourceNameDnsARecord", "EnableResourceNameDnsAAAARecord"):
         if (value := self._get_param(f"{option}OnLaunch.Value")) is not None:
             subnet.__dict__.setdefault("dns_options", {})[option] = value
+    if hostname_type := self._get_param("PrivateDnsHostnameTypeOnLaunch"):
+        subnet.__dict__.setdefault("dns_options", {})["HostnameType"] = hostname_type
     return original(self)
 
 
