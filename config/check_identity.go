@@ -68,7 +68,7 @@ func (c *checker) checkPodIdentity(at path, namespace string) {
 		return
 	}
 	// The pods' labels are not in the config, so only a selector without labels surely takes them.
-	if c.OnFargate(namespace, nil) {
+	if c.onFargate(namespace, nil) {
 		c.fail(rules.PodIdentityOnFargate, at, "a Fargate profile takes every pod of this namespace, and pod identity gives no credentials there.", fix)
 		return
 	}

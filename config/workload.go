@@ -8,8 +8,8 @@ import (
 	"github.com/keelson/keelson/internal/schedule"
 )
 
-// OnFargate reports whether a Fargate profile selects pods that have this namespace and these labels.
-func (s Stack) OnFargate(namespace string, labels map[string]string) bool {
+// onFargate reports whether a Fargate profile selects pods that have this namespace and these labels.
+func (s Stack) onFargate(namespace string, labels map[string]string) bool {
 	for _, profile := range s.FargateProfiles {
 		for _, selector := range profile.Selectors {
 			if schedule.Selects(selector.Namespace, selector.Labels, namespace, labels) {
@@ -33,7 +33,7 @@ func (s Stack) ChartOnFargate(name string) bool {
 func (s Stack) captures(w workload) bool {
 	labels := textMap(w.values["podLabels"])
 	maps.Copy(labels, w.PodLabels)
-	return !w.DaemonSet && s.OnFargate(w.Namespace, labels)
+	return !w.DaemonSet && s.onFargate(w.Namespace, labels)
 }
 
 // UsesKubernetes reports whether the stack has a Helm release, and so calls the Kubernetes API.
