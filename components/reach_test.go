@@ -129,9 +129,13 @@ func TestHybridNodes(t *testing.T) {
 	cluster := plantest.One(t, p, typeCluster, "")
 	assert.Equal(t, []any{"10.80.0.0/20"}, cluster.Input("remoteNetworkConfig.remoteNodeNetworks.cidrs"))
 	assert.Equal(t, []any{"10.85.0.0/16"}, cluster.Input("remoteNetworkConfig.remotePodNetworks.cidrs"))
-	assert.Equal(t, cluster.Input("vpcConfig.securityGroupIds.0"), plantest.One(t, p, typeIngressRule, "10.85.0.0/16").Input("securityGroupId"))
+	assert.Equal(t, cluster.Input("vpcConfig.securityGroupIds.0"), plantest.One(t, p, typeIngressRule, "api/10.85.0.0/16").Input("securityGroupId"))
 	assert.Subset(t, plantest.One(t, p, typeEntry, "hybrid").Inputs, map[string]any{"type": "HYBRID_LINUX", "principalArn": p.Outputs["hybridNodeRoleArn"]})
 	assert.JSONEq(t, `{"daemonsets": {"hybrid": {"create": true}}}`, plantest.One(t, p, typeAddon, "eks-pod-identity-agent").Input("configurationValues").(string))
+
+	assert.Subset(t, plantest.One(t, p, typeIngressRule, "dns/10.85.0.0/16/udp").Inputs,
+		map[string]any{"securityGroupId": p.Outputs["clusterSecurityGroupId"], "fromPort": 53.0, "toPort": 53.0})
+	assert.Contains(t, plantest.One(t, p, typeAddon, "coredns").Input("configurationValues"), `"operator":"NotIn","values":["hybrid"]`)
 
 	const terms = "values.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms"
 	for _, chart := range []string{"aws-load-balancer-controller", "metrics-server", "karpenter/controller"} {
@@ -155,5 +159,17 @@ func TestRoutesToHybridNodesWaitForTheAttachment(t *testing.T) {
 			}
 		}
 		assert.Len(t, routes, 6, "two ranges from each of three zones")
+	}
+}
+
+func TestHybridNodesGetTheirAddonsWithoutEC2Nodes(t *testing.T) {
+	for _, compute := range []string{
+		"keelson:autoMode: {nodePools: [system]}", "keelson:fargateProfiles: {all: {selectors: [{namespace: kube-system}]}}",
+	} {
+		var installed []any
+		for _, addon := range plantest.Run(t, stackWith(strings.Replace(hybridSection, "GATEWAY", "tgw", 1)+"\n  "+compute)).OfType(typeAddon) {
+			installed = append(installed, addon.Input("addonName"))
+		}
+		assert.ElementsMatch(t, []any{"coredns", "kube-proxy", "eks-pod-identity-agent"}, installed, compute)
 	}
 }

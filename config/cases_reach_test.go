@@ -5,7 +5,8 @@ const (
 	vpcByID    = "network.existing.vpcId = vpc-0123abcd; "
 	windows    = "nodeGroups.win = {os: windows-2022-core, instanceTypes: m6i.large, size: {min: 1, max: 2}}; "
 	ownWindows = windows + "nodeGroups.win.kind = self-managed; "
-	hybrid     = "hybridNodes.nodeCidrs = 10.80.0.0/16; "
+	routed     = "hybridNodes.gatewayId = tgw-0123abcd; "
+	hybrid     = routed + "hybridNodes.nodeCidrs = 10.80.0.0/16; "
 	rsaKey     = "ssh-rsa AAAAB3NzaC1yc2EAAAADAQABAAAAgQDCxe0VUE7/JU2TZluiMJMWk5xFjDNOza5iPGEzXasAV3d82nLBI755TfiVNGi8fGSPchOGvLWzddH7de7MhhNxMSG7ZsHKhkbaC6G2k11lyDCcL/h4NJ2+nM43IfheUTNGQZ3sGKxM5RKO1wPSZo613dVmJQ2tUhZBQZm2shP9Iw=="
 )
 
@@ -56,16 +57,22 @@ var windowsCases = []ruleCase{
 }
 
 var hybridCases = []ruleCase{
-	{"error required hybridNodes.nodeCidrs", "hybridNodes = {podCidrs: 10.85.0.0/16, nodeCidrs: @}", "[]", "10.80.0.0/16"},
-	{"error remote-range hybridNodes.nodeCidrs[0]", "hybridNodes.nodeCidrs = @.0.0/16", "172.32", "172.31"},
-	{"error remote-range hybridNodes.nodeCidrs[0]", "hybridNodes.nodeCidrs = @.128.0/24", "10.0", "10.1"},
+	{"error required hybridNodes.nodeCidrs", "hybridNodes = {gatewayId: tgw-0123abcd, podCidrs: 10.85.0.0/16, nodeCidrs: @}", "[]", "10.80.0.0/16"},
+	{"error remote-range hybridNodes.nodeCidrs[0]", routed + "hybridNodes.nodeCidrs = @.0.0/16", "172.32", "172.31"},
+	{"error remote-range hybridNodes.nodeCidrs[0]", routed + "hybridNodes.nodeCidrs = @.128.0/24", "10.0", "10.1"},
 	{"error remote-range hybridNodes.podCidrs[0]", hybrid + "hybridNodes.podCidrs = @.4.0/24", "10.80", "10.81"},
 	{"error remote-range hybridNodes.nodeCidrs[0]", hybrid + "cluster.serviceCidr = @.0.0/20", "10.80", "10.81"},
-	{"error remote-range hybridNodes.nodeCidrs[0]", "hybridNodes.nodeCidrs = 172.16.0.0/12; cluster.serviceCidr = @", "-", "10.100.0.0/16"},
-	{"error quota hybridNodes.nodeCidrs", "hybridNodes.nodeCidrs = [@]", times(16, "10.80.#.0/24"), times(15, "10.80.#.0/24")},
+	{"error remote-range hybridNodes.nodeCidrs[0]", routed + "hybridNodes.nodeCidrs = 172.16.0.0/12; cluster.serviceCidr = @", "-", "10.100.0.0/16"},
+	{"error quota hybridNodes.nodeCidrs", routed + "hybridNodes.nodeCidrs = [@]", times(16, "10.80.#.0/24"), times(15, "10.80.#.0/24")},
 	{"error conflicting-keys hybridNodes.nodeCidrs", hybrid + "cluster.ipFamily = @", "ipv6", "ipv4"},
 	{"warning public-endpoint cluster.endpoint.publicCidrs", hybrid + "cluster.endpoint.publicCidrs = @", "8.8.8.0/24", "-"},
 	{"error invalid-format hybridNodes.gatewayId", hybrid + "hybridNodes.gatewayId = @-0123abcd", "igw", "vgw"},
 	{"error not-applicable hybridNodes.gatewayId", hybrid + vpcByID + "network.existing.subnetTags = {a: b}; hybridNodes.gatewayId = @", "tgw-0123abcd", "-"},
-	{"error not-applicable hybridNodes.nodeCidrs", hybrid + "cluster.existing = @", "true", "false"},
+	{"error not-applicable hybridNodes.nodeCidrs", hybrid + "hybridNodes.gatewayId = -; " + vpcByID + "network.existing.subnetTags = {a: b}; cluster.existing = @", "true", "false"},
+	{"error pod-identity-on-fargate identities.a.via", "nodeGroups = -; fargateProfiles.a.selectors = [{namespace: kube-system}]; " +
+		"identities.a = {namespace: shop, serviceAccount: a, roleArn: 'arn:aws:iam::111122223333:role/a'}; hybridNodes = @",
+		"-", "{nodeCidrs: 10.80.0.0/16, gatewayId: tgw-0123abcd}"},
+	{"warning remote-route hybridNodes", hybrid + "hybridNodes.gatewayId = @", "-", "vgw-0123abcd"},
+	{"error quota hybridNodes", routed + "hybridNodes.nodeCidrs = [" + times(15, "10.80.#.0/24") + "]; hybridNodes.podCidrs = [@]",
+		times(15, "10.85.#.0/24"), times(14, "10.85.#.0/24")},
 }

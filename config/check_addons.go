@@ -119,7 +119,7 @@ func (c *checker) checkAddonCompute(at path, name string) {
 	case !c.ownCluster() || !c.computeKnown() || c.hasEC2Nodes():
 	case known.InAutoMode && c.autoModeAlone():
 		c.warn(rules.AutoModeOverlap, at, "Auto Mode does this add-on's job on its own nodes, and the cluster has no others.", "remove the add-on.")
-	case known.NeedsEC2 && !On(c.AutoMode.Enabled) && len(c.FargateProfiles) > 0:
+	case !c.hasNodesFor(known) && !On(c.AutoMode.Enabled) && len(c.FargateProfiles) > 0:
 		c.fail(rules.NotApplicable, at, "this would have no effect: the add-on runs on EC2 nodes, and the cluster has only Fargate.", "remove it, or add a node group.")
 	}
 }
@@ -135,7 +135,7 @@ func (c *checker) checkEssential(at path, name string) {
 	case name == catalog.VPCCNI && managed:
 		c.fail(rules.EssentialAddon, at, "without a network plugin nodes never turn ready, and EKS fails a managed group before any chart is installed.",
 			"leave it on, or waive this rule if the cluster has another plugin already.")
-	case (name == catalog.VPCCNI || name == catalog.KubeProxy) && c.hasEC2Nodes():
+	case (name == catalog.VPCCNI || name == catalog.KubeProxy) && c.hasNodesFor(knownAddons[name]):
 		c.warn(rules.EssentialAddon, at, "without "+name+", pods on the nodes cannot reach services.", fix)
 	case name == catalog.CoreDNS && !c.autoModeAlone():
 		c.warn(rules.EssentialAddon, at, "without CoreDNS, pods cannot look up names.", fix)

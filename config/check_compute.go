@@ -14,7 +14,7 @@ import (
 
 // computeKnown reports whether the stack surely has the kinds of compute that it seems to have.
 func (c *checker) computeKnown() bool {
-	return c.settled("nodeGroups") && c.settled("fargateProfiles") && c.settled("karpenter.pools") &&
+	return c.settled("nodeGroups") && c.settled("fargateProfiles") && c.settled("karpenter.pools") && c.settled("hybridNodes.nodeCidrs") &&
 		c.known("karpenter.enabled", "autoMode", "cluster.existing")
 }
 

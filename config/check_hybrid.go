@@ -33,6 +33,9 @@ func (c *checker) checkHybridNodes() {
 	switch kind, _, _ := strings.Cut(hybrid.GatewayID, "-"); {
 	case !c.ownsNetwork():
 		c.inapplicable(at, "the stack changes no route of a VPC that exists", "remove it, and route the ranges there yourself.", "gatewayId")
+	case hybrid.GatewayID == "" && c.newVPC() && c.known(at+".gatewayId"):
+		c.warn(rules.RemoteRoute, at, "no route leads from the new VPC to these ranges, so the control plane and the machines cannot reach each other.",
+			"set `gatewayId`, unless you add such routes yourself.")
 	case kind == "vgw":
 		c.checkID(at+".gatewayId", hybrid.GatewayID, kind)
 	default:
@@ -57,6 +60,8 @@ func (c *checker) checkRemoteRanges() {
 	}
 	claims = append(claims, claim{services, "the service range", another})
 
+	// The group that EKS makes has a rule of its own, and gets two for the DNS of each range.
+	c.quota("hybridNodes", 1+2*(len(c.HybridNodes.NodeCIDRs)+len(c.HybridNodes.PodCIDRs)), 60, "inbound rules in the cluster's security group")
 	for at, list := range sorted(map[string][]string{"hybridNodes.nodeCidrs": c.HybridNodes.NodeCIDRs, "hybridNodes.podCidrs": c.HybridNodes.PodCIDRs}) {
 		c.quota(path(at), len(list), mostRanges, "remote ranges")
 		for i, text := range list {

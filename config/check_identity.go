@@ -18,7 +18,7 @@ func (c *checker) checkIdentities() {
 		if w.via == PodIdentity && c.known(w.at+".via") && c.known("fargateProfiles") {
 			if c.captures(w) {
 				c.fail(rules.PodIdentityOnFargate, w.at+".via", "its pods run on Fargate, where pod identity gives no credentials.", "remove `via`, or set it to irsa.")
-			} else if c.hasEC2Nodes() {
+			} else if c.needsAgent() {
 				c.checkAgent(w.at + ".via")
 			}
 		}
@@ -72,7 +72,7 @@ func (c *checker) checkPodIdentity(at path, namespace string) {
 		c.fail(rules.PodIdentityOnFargate, at, "a Fargate profile takes every pod of this namespace, and pod identity gives no credentials there.", fix)
 		return
 	}
-	if c.ownCluster() && c.computeKnown() && len(c.FargateProfiles) > 0 && !c.hasEC2Nodes() && !On(c.AutoMode.Enabled) {
+	if c.ownCluster() && c.computeKnown() && len(c.FargateProfiles) > 0 && !c.needsAgent() && !On(c.AutoMode.Enabled) {
 		c.fail(rules.PodIdentityOnFargate, at, "the cluster has only Fargate, where pod identity gives no credentials.", fix)
 		return
 	}
@@ -84,9 +84,14 @@ func (c *checker) checkPodIdentity(at path, namespace string) {
 			}
 		}
 	}
-	if c.hasEC2Nodes() {
+	if c.needsAgent() {
 		c.checkAgent(at)
 	}
+}
+
+// needsAgent reports whether the stack has nodes on which pod identity goes through the add-on.
+func (c *checker) needsAgent() bool {
+	return c.hasNodesFor(knownAddons[catalog.PodIdentityAgent])
 }
 
 // checkAgent checks that the stack's own nodes can serve a pod identity.

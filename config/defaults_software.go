@@ -18,7 +18,12 @@ func (s Stack) hasEC2Nodes() bool {
 }
 
 func (s Stack) autoModeAlone() bool {
-	return On(s.AutoMode.Enabled) && !s.hasEC2Nodes() && len(s.FargateProfiles) == 0
+	return On(s.AutoMode.Enabled) && !s.hasEC2Nodes() && len(s.FargateProfiles)+len(s.HybridNodes.NodeCIDRs) == 0
+}
+
+// hasNodesFor reports whether the stack has the kind of node that an add-on is for.
+func (s Stack) hasNodesFor(addon catalog.Addon) bool {
+	return !addon.NeedsEC2 || s.hasEC2Nodes() || (addon.OnHybridNodes && len(s.HybridNodes.NodeCIDRs) > 0)
 }
 
 // list gives a map an entry for a name, unless it has one.
@@ -33,7 +38,7 @@ func list[V any](entries *map[string]V, name string) {
 
 func (s *Stack) defaultAddons() {
 	for name, known := range knownAddons {
-		useful := (!known.NeedsEC2 || s.hasEC2Nodes()) && (!known.InAutoMode || !s.autoModeAlone())
+		useful := s.hasNodesFor(known) && (!known.InAutoMode || !s.autoModeAlone())
 		if known.Default && useful && !s.Cluster.Existing {
 			list(&s.Addons, name)
 		}

@@ -43,6 +43,11 @@ func (args *Args) values() (values.Map, error) {
 			ours = values.RestartOnUpgrade(args.KubernetesVersion)
 			ours["computeType"] = "Fargate"
 		}
+		// Pods in AWS may have no route to a replica on a hybrid node. This replaces the add-on's own affinity.
+		if args.HybridNodes {
+			linux := values.Map{"key": "kubernetes.io/os", "operator": "In", "values": []any{"linux"}}
+			ours = values.Merge(ours, values.RequireNodes(linux, values.InAWS()), values.SpreadOverNodes(catalog.Addons()[args.Name].PodLabels))
+		}
 	case catalog.EBSCSI:
 		ours["controller"] = values.Map{"extraVolumeTags": values.FlagTags(args.Scope.Tags)}
 	case catalog.ExternalDNS:

@@ -91,12 +91,12 @@ func (args *BuiltInArgs) recipe(known catalog.Chart) recipe {
 	r := recipe{imagePath: []string{"image"}, accountPath: []string{"serviceAccount"}}
 	switch args.Name {
 	case catalog.ClusterAutoscaler:
-		r.values = values.Merge(spreadOverNodes(known), args.autoscalerValues())
+		r.values = values.Merge(values.SpreadOverNodes(known.PodLabels), args.autoscalerValues())
 		r.policy = pulumi.String(autoscalerPolicy(args.Scope))
 		r.accountPath = []string{"rbac", "serviceAccount"}
 	case catalog.MetricsServer:
 		// The chart's port, 10250, is the kubelet's on Fargate.
-		r.values = values.Merge(spreadOverNodes(known), values.Map{"containerPort": 10251})
+		r.values = values.Merge(values.SpreadOverNodes(known.PodLabels), values.Map{"containerPort": 10251})
 	case catalog.LoadBalancerController:
 		r.values = args.loadBalancerValues()
 		r.policy = args.loadBalancerPolicy()
@@ -142,23 +142,11 @@ func (args *BuiltInArgs) roleValues(r recipe, role *identity.Identity) values.Ma
 	return values.Merge(restart, values.At(values.At(role.RoleARN, "annotations", identity.RoleAnnotation), r.accountPath...))
 }
 
-// spreadOverNodes is a preference, so that both replicas still run on a cluster of one node.
-func spreadOverNodes(known catalog.Chart) values.Map {
-	apart := values.Map{"weight": 100, "podAffinityTerm": values.Map{
-		"topologyKey":   "kubernetes.io/hostname",
-		"labelSelector": values.Map{"matchLabels": known.PodLabels},
-	}}
-	return values.At([]any{apart}, "affinity", "podAntiAffinity", "preferredDuringSchedulingIgnoredDuringExecution")
-}
-
 // keepInAWS replaces a chart's own affinity, so it restates what that asks for.
 func (args *BuiltInArgs) keepInAWS(known catalog.Chart) values.Map {
-	required := []any{values.Map{"key": "eks.amazonaws.com/compute-type", "operator": "NotIn", "values": []any{"hybrid"}}}
-	own := spreadOverNodes(known)
 	if args.Name == catalog.Karpenter {
 		// Its rule of one replica a node is merged in by Helm.
-		required, own = append(required, values.Map{"key": "karpenter.sh/nodepool", "operator": "DoesNotExist"}), nil
+		return values.RequireNodes(values.InAWS(), values.Map{"key": "karpenter.sh/nodepool", "operator": "DoesNotExist"})
 	}
-	return values.Merge(own, values.At([]any{values.Map{"matchExpressions": required}},
-		"affinity", "nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution", "nodeSelectorTerms"))
+	return values.Merge(values.SpreadOverNodes(known.PodLabels), values.RequireNodes(values.InAWS()))
 }

@@ -29,7 +29,7 @@ type Args struct {
 	RoleARN            pulumi.StringInput
 	KeyARN             pulumi.StringInput
 	AutoMode           AutoMode
-	// HybridNodes' ranges may reach the API. EKS is told of them when the cluster is made, and not again.
+	// HybridNodes' ranges may reach the API and CoreDNS. EKS is told of them when the cluster is made, and not again.
 	HybridNodes config.HybridNodes
 	// Tags go on the cluster alone, beside the scope's.
 	Tags map[string]string
@@ -99,6 +99,9 @@ func New(ctx *pulumi.Context, name string, args *Args, opts ...pulumi.ResourceOp
 	if args.Config.IPFamily == config.IPv6 {
 		cluster.ServiceCIDR = resource.KubernetesNetworkConfig.ServiceIpv6Cidr().Elem()
 	}
+	if err := cluster.admitRemoteDNS(ctx, name, args); err != nil {
+		return nil, err
+	}
 	return cluster, ctx.RegisterResourceOutputs(cluster, pulumi.Map{})
 }
 
@@ -141,17 +144,4 @@ func (args *Args) inputs(apiGroupID pulumi.StringOutput) (*eks.ClusterArgs, []st
 	// EKS can change the remote networks, but the provider would replace the cluster.
 	kept := []string{"accessConfig.bootstrapClusterCreatorAdminPermissions", "bootstrapSelfManagedAddons", "remoteNetworkConfig"}
 	return inputs, append(kept, args.AutoMode.apply(inputs, addresses)...)
-}
-
-func remoteNetworks(hybrid config.HybridNodes) eks.ClusterRemoteNetworkConfigPtrInput {
-	if len(hybrid.NodeCIDRs) == 0 {
-		return nil
-	}
-	networks := eks.ClusterRemoteNetworkConfigArgs{
-		RemoteNodeNetworks: eks.ClusterRemoteNetworkConfigRemoteNodeNetworksArgs{Cidrs: input.Set(hybrid.NodeCIDRs)},
-	}
-	if len(hybrid.PodCIDRs) > 0 {
-		networks.RemotePodNetworks = eks.ClusterRemoteNetworkConfigRemotePodNetworksArgs{Cidrs: input.Set(hybrid.PodCIDRs)}
-	}
-	return networks
 }

@@ -21,6 +21,8 @@ type Addon struct {
 	BeforeNodes bool
 	// NeedsEC2 is true for an add-on that is of no use without EC2 nodes.
 	NeedsEC2 bool
+	// OnHybridNodes is true for one that hybrid nodes use too.
+	OnHybridNodes bool
 	// ValuesKey is the value under which its tolerations and nodeSelector are; empty for the top level.
 	ValuesKey string
 	// ManagedPolicies are AWS's policies for its role, by path and name.
@@ -30,7 +32,7 @@ type Addon struct {
 // Addons returns the known add-ons by name.
 func Addons() map[string]Addon {
 	cni := nodeAgent("aws-node")
-	cni.NeedsRole = true
+	cni.NeedsRole, cni.OnHybridNodes = true, false
 	cni.Endpoints = []string{"ec2"}
 	cni.ManagedPolicies = []string{"AmazonEKS_CNI_Policy"}
 
@@ -106,9 +108,10 @@ func Addons() map[string]Addon {
 // nodeAgent is one of the DaemonSets that make an EC2 node work.
 func nodeAgent(serviceAccount string) Addon {
 	return Addon{
-		Default:     true,
-		BeforeNodes: true,
-		NeedsEC2:    true,
+		Default:       true,
+		BeforeNodes:   true,
+		NeedsEC2:      true,
+		OnHybridNodes: true,
 		Workload: Workload{
 			Namespace:      SystemNamespace,
 			ServiceAccount: serviceAccount,

@@ -21,7 +21,9 @@ func (c *converter) iam() {
 	if oidc := iam.get("withOIDC"); oidc.on() {
 		oidc.differs("Keelson makes the IAM OIDC provider as soon as something has via: irsa.")
 	}
-	if policy := iam.get("vpcResourceControllerPolicy"); policy.on() && c.hasWindows {
+	if policy := iam.get("vpcResourceControllerPolicy"); policy.on() && c.out.at("cluster", "roleArn").isSet() {
+		policy.differs("Keelson does not change a role that you supply. Make sure that it has AmazonEKSVPCResourceController.")
+	} else if policy.on() && c.hasWindows {
 		policy.same("the role of a cluster with Windows nodes has this policy.")
 	} else if policy.on() {
 		policy.drop("for security groups for pods, give cluster.roleArn a role with AmazonEKSVPCResourceController.")

@@ -8,6 +8,7 @@ import (
 
 	"github.com/keelson/keelson/config"
 	"github.com/keelson/keelson/internal/layout"
+	"github.com/keelson/keelson/internal/spelling"
 )
 
 const (
@@ -137,7 +138,12 @@ func (c *converter) existingVPC(vpc *node) {
 	vpc.get("nat").get("gateway").differs("a VPC that exists keeps its own routes, with eksctl as with Keelson.")
 	const ownSubnets = "in a VPC that exists, the subnets decide this. Remove it."
 	c.in.dropKeys(map[string]string{"availabilityZones": ownSubnets, "localZones": ownSubnets})
-	vpc.dropKeys(map[string]string{"autoAllocateIPv6": ownSubnets, "hostnameType": ownSubnets})
+	vpc.dropKeys(map[string]string{"autoAllocateIPv6": ownSubnets})
+	if hostnames := vpc.get("hostnameType"); spelling.Fold(hostnames.word()) == "ipname" {
+		hostnames.same("this is a subnet's default.")
+	} else {
+		hostnames.drop(ownSubnets)
+	}
 
 	for _, scope := range []struct{ name, key string }{{"private", "subnetIds"}, {"public", "publicSubnetIds"}} {
 		for _, entry := range vpc.get("subnets").get(scope.name).entries() {

@@ -29,6 +29,7 @@ nodeGroups: [{name: near, localZones: [eu-west-1-dub-1a]}, {name: far}]`)
 func TestSubnetsByRange(t *testing.T) {
 	s := complete(t, `vpc:
   id: vpc-0123abcd
+  hostnameType: ip-name
   subnets:
     private: {one: {cidr: 10.0.8.0/24, az: eu-west-1a}, two: {id: subnet-0123abcd, cidr: 10.0.9.0/24}}
     public: {open: {cidr: 10.0.0.0/24}}
@@ -54,6 +55,14 @@ nodeGroups:
 	assert.Contains(t, s.NodeGroups, "system", "the system pods need Linux")
 	assert.Equal(t, config.IRSA, s.Identities["uploader"].Via, "pod identity does not reach Windows")
 	assert.Equal(t, config.EntryEC2Windows, s.Access.Entries["old"].Type)
+}
+
+func TestTheControllersPolicyIsOursToAttachOnlyToOurRole(t *testing.T) {
+	const group = "nodeGroups: [{name: a, amiFamily: WindowsServer2022CoreContainer}]\n"
+	for role, want := range map[string]Outcome{"": Carried, "arn:aws:iam::210987654321:role/eks": Changed} {
+		result := convert(t, named+group+"iam: {vpcResourceControllerPolicy: true, serviceRoleARN: '"+role+"'}")
+		assert.Equal(t, want, keyAt(t, result, "iam.vpcResourceControllerPolicy").Outcome)
+	}
 }
 
 func TestOnlyTheStockWindowsCallIsNoLoss(t *testing.T) {

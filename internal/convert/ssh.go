@@ -31,6 +31,9 @@ func (c *converter) ssh(ssh *node, group *slot) {
 	}
 	if stated && !allowed {
 		allow.same("port 22 is closed.")
+		for _, source := range ssh.get("sourceSecurityGroupIds").items() {
+			source.differs("left out, as it does nothing while SSH is not allowed.")
+		}
 		if to.isSet() {
 			to.at("allowFrom").merge(&tree.Node{Kind: tree.List})
 		}

@@ -42,7 +42,7 @@ func TestSSHKeys(t *testing.T) {
 
 func TestSSHThatIsNotAllowedStaysClosed(t *testing.T) {
 	result := convert(t, named+`nodeGroups:
-  - {name: named, ssh: {allow: false, publicKeyName: ops}}
+  - {name: named, ssh: {allow: false, publicKeyName: ops, sourceSecurityGroupIds: [sg-0123abcd]}}
   - {name: imported, ssh: {allow: false, publicKeyPath: ops.pub}}`)
 	require.True(t, result.Complete, result.Report())
 	groups := stackOf(result).NodeGroups

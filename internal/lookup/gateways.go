@@ -36,3 +36,14 @@ func (c *Client) Gateway(id string) (*Gateway, error) {
 		return Gateway{Approver: result.OwnerId}
 	})
 }
+
+// IsAttached reports whether a VPC has a working attachment to a transit gateway.
+func (c *Client) IsAttached(vpcID, gatewayID string) (bool, error) {
+	wanted := filters{}.inVPC(vpcID).with("transit-gateway-id", gatewayID).with("state", "available", "modifying")
+	return once(c, "ec2:DescribeTransitGatewayVpcAttachments", "the attachment of "+vpcID+" to "+gatewayID, func() (bool, error) {
+		result, err := ec2transitgateway.GetVpcAttachments(c.ctx, &ec2transitgateway.GetVpcAttachmentsArgs{
+			Filters: as[ec2transitgateway.GetVpcAttachmentsFilter](wanted),
+		}, c.options...)
+		return err == nil && len(result.Ids) > 0, err
+	})
+}

@@ -125,6 +125,16 @@ func (c *Client) Image(id string) (*Image, error) {
 	})
 }
 
+// HasAmazonImage reports whether AWS offers an AMI of this name.
+func (c *Client) HasAmazonImage(name string) (bool, error) {
+	return once(c, "ec2:DescribeImages", "the image "+name, func() (bool, error) {
+		result, err := ec2.GetAmiIds(c.ctx, &ec2.GetAmiIdsArgs{
+			Owners: []string{"amazon"}, Filters: as[ec2.GetAmiIdsFilter](filters{}.with("name", name)), IncludeDeprecated: pulumi.BoolRef(true),
+		}, c.options...)
+		return err == nil && len(result.Ids) > 0, err
+	})
+}
+
 // KeyPairType returns rsa or ed25519 for a key pair of this region, and "" if there is none.
 func (c *Client) KeyPairType(name string) (string, error) {
 	return orEmpty(find(c, "ec2:DescribeKeyPairs", "the key pair "+name, func() (*ec2.LookupKeyPairResult, error) {

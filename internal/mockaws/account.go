@@ -29,9 +29,11 @@ type Account struct {
 	// NATSubnets holds the ID of each subnet that has a NAT gateway of the stack's.
 	NATSubnets []string
 	// Interfaces holds the description of a network interface, by the ID of its subnet.
-	Interfaces     map[string]string
-	HasVPNGateway  bool
-	Gateways       map[string]*lookup.Gateway
+	Interfaces    map[string]string
+	HasVPNGateway bool
+	Gateways      map[string]*lookup.Gateway
+	// Attachments holds the VPC that is attached to each transit gateway.
+	Attachments    map[string]string
 	VPCEndpoints   map[string]*lookup.VPCEndpoint
 	SecurityGroups map[string]*SecurityGroup
 	// ServiceZones narrows an endpoint service, by its short name, to some zones. An empty list withdraws it.
@@ -41,6 +43,8 @@ type Account struct {
 	// Offerings narrows an instance type to some zones.
 	Offerings map[string][]string
 	Images    map[string]*lookup.Image
+	// Withdrawn names the images that AWS no longer offers.
+	Withdrawn []string
 	// KeyPairs holds each one's type, by name.
 	KeyPairs map[string]string
 	// ImageDay is the day of December 2026 on which the newest of AWS's node images came out.
@@ -121,8 +125,9 @@ func newAccount(id, region string) *Account {
 		VPCs: map[string]*lookup.VPC{}, Subnets: map[string]*lookup.Subnet{}, RouteTables: map[string]*lookup.RouteTable{},
 		VPCEndpoints: map[string]*lookup.VPCEndpoint{}, SecurityGroups: map[string]*SecurityGroup{}, ServiceZones: map[string][]string{},
 		InstanceTypes: map[string]*lookup.InstanceType{}, Offerings: map[string][]string{}, Images: map[string]*lookup.Image{},
-		KeyPairs: map[string]string{}, Gateways: map[string]*lookup.Gateway{}, Parameters: map[string]string{},
-		Clusters: map[string]*lookup.Cluster{}, Versions: map[string]lookup.ClusterVersion{}, Groups: map[string]*lookup.Group{},
+		KeyPairs: map[string]string{}, Gateways: map[string]*lookup.Gateway{}, Attachments: map[string]string{},
+		Parameters: map[string]string{},
+		Clusters:   map[string]*lookup.Cluster{}, Versions: map[string]lookup.ClusterVersion{}, Groups: map[string]*lookup.Group{},
 		Templates: map[string]*lookup.Template{}, Addons: map[string]*lookup.Addon{}, AddonVersions: map[string]string{},
 		AccessEntries: map[string]string{},
 		Roles:         map[string]*lookup.Principal{}, Users: map[string]*lookup.Principal{},

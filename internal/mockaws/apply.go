@@ -45,6 +45,8 @@ func (a *Account) applyNetwork(r Resource, id string) {
 		}
 	case "ec2/vpnGatewayAttachment":
 		a.Gateways[text(in, "vpnGatewayId")] = &lookup.Gateway{VPCID: text(in, "vpcId")}
+	case "ec2transitgateway/vpcAttachment":
+		a.Attachments[text(in, "transitGatewayId")] = text(in, "vpcId")
 	case "ec2/securityGroup":
 		a.SecurityGroups[id] = &SecurityGroup{VPCID: text(in, "vpcId"), Tags: tags}
 	}

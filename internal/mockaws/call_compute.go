@@ -3,6 +3,7 @@ package mockaws
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -46,6 +47,9 @@ var computeFunctions = map[string]function{
 				"platform": either(image.Windows, "windows", ""), "rootDeviceName": image.RootDevice, "blockDeviceMappings": devices,
 			}
 		})
+	},
+	"ec2/getAmiIds": func(a *Account, args object) object {
+		return object{"ids": slices.DeleteFunc(filterValues(args, "name"), func(name string) bool { return slices.Contains(a.Withdrawn, name) })}
 	},
 	"ec2/getKeyPair": func(a *Account, args object) object {
 		kind := a.KeyPairs[text(args, "keyName")]

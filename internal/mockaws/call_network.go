@@ -84,6 +84,11 @@ var networkFunctions = map[string]function{
 			return object{"ownerId": gateway.Approver, "autoAcceptSharedAttachments": either(gateway.Approver == "", "enable", "disable")}
 		})
 	},
+	"ec2transitgateway/getVpcAttachments": func(a *Account, args object) object {
+		return object{"ids": matching(a.Attachments, func(gateway, vpc string) bool {
+			return passes(args, nil, map[string]string{"transit-gateway-id": gateway, "vpc-id": vpc, "state": "available"})
+		})}
+	},
 	"ec2/getVpnGateway": func(a *Account, args object) object {
 		if id := text(args, "id"); id != "" {
 			return describe(a.Gateways[id], func(gateway *lookup.Gateway) object { return object{"attachedVpcId": gateway.VPCID} })

@@ -44,6 +44,7 @@ const (
 	StandardSupport    = "standard-support"
 	ServiceRange       = "service-range"
 	RemoteRange        = "remote-range"
+	RemoteRoute        = "remote-route"
 	VPCRange           = "vpc-range"
 	ZoneCount          = "zone-count"
 	ZoneName           = "zone-name"
@@ -114,7 +115,7 @@ var Offline = []string{
 	ValuesFile, NotChecked, EmptyValue,
 	Required, NotApplicable, ConflictingKeys, OutOfRange, InvalidName, InvalidFormat, InvalidARN, InvalidRange,
 	DuplicateEntry, Quota, Region, WrongRegion, MisspeltName, Waiver, UnusedWaiver,
-	UnsupportedVersion, NewVersion, StandardSupport, ServiceRange, RemoteRange, VPCRange, ZoneCount, ZoneName, PublicEndpoint,
+	UnsupportedVersion, NewVersion, StandardSupport, ServiceRange, RemoteRange, RemoteRoute, VPCRange, ZoneCount, ZoneName, PublicEndpoint,
 	OpenToInternet, LogRetention, NoPublicSubnets, MirrorRequired, NeedsEgress,
 	Principal, DuplicatePrincipal, AccessPolicy, ReservedSubject, PolicyDocument, PolicySize, DuplicateIdentity,
 	PodIdentityOnFargate, PodIdentityAgent,

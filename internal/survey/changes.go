@@ -48,10 +48,11 @@ func shapeChanges(g *group, live *lookup.Group) changes {
 }
 
 // checkGroupChanges says what this run does to the nodes that are running, and refuses what EKS would refuse.
-func (s *survey) checkGroupChanges(g *group) {
+// It reports whether nodes are launched from the settled image, which a roll by EKS does not use.
+func (s *survey) checkGroupChanges(g *group) (launches bool) {
 	if g.live == nil {
 		s.checkNewGroupVersion(g, "this group is new")
-		return
+		return true
 	}
 	found := shapeChanges(g, g.live)
 	if g.managed() && g.live.Managed {
@@ -63,12 +64,12 @@ func (s *survey) checkGroupChanges(g *group) {
 		s.checkNewGroupVersion(g, "a change of "+words(found)+" replaces this group")
 		s.warn(rules.NodeReplacement, g.at, fmt.Sprintf("a change of %s replaces the group, with its %s. The new group is built first.", words(found), nodes),
 			drainAdvice(g.live))
-		return
+		return true
 	}
 
 	running := s.runningImage(g.live)
 	if g.managed() && !s.checkForward(g, running) {
-		return
+		return false
 	}
 	if running.minor != "" && running.minor != string(g.Version) {
 		found = append(found, "version")
@@ -77,7 +78,7 @@ func (s *survey) checkGroupChanges(g *group) {
 	}
 	found = append(found, s.templateChanges(g)...)
 	if len(found) == 0 {
-		return
+		return false
 	}
 	message := fmt.Sprintf("a change of %s rolls the group's %s.", words(found), nodes)
 	if g.managed() && running.amiType != customAMIType {
@@ -86,6 +87,7 @@ func (s *survey) checkGroupChanges(g *group) {
 	if g.running > 0 {
 		s.warn(rules.NodeRoll, g.at, message, drainAdvice(g.live))
 	}
+	return !g.managed()
 }
 
 func drainAdvice(live *lookup.Group) string {

@@ -22,6 +22,8 @@ type group struct {
 	running int
 
 	subnets []subnet
+	// release is that of AWS's image, or "".
+	release string
 	// types are those of its instance types that could be read.
 	types []*lookup.InstanceType
 	facts facts.NodeGroup
@@ -95,7 +97,7 @@ func (s *survey) settleGroup(key string, wanted config.NodeGroup) (*group, bool)
 		s.checkAddresses(g)
 	}
 	if placed && imaged && s.checkSameSystem(g) {
-		s.checkGroupChanges(g)
+		s.checkWithdrawn(g, s.checkGroupChanges(g) || g.facts.Desired > g.running)
 	}
 	return g, true
 }

@@ -78,8 +78,16 @@ func (s *survey) checkGateway(n *network) {
 	case gateway.VPCID != "" && (n.vpc == nil || gateway.VPCID != n.vpc.ID):
 		s.fail(rules.GatewayUnusable, gatewayPath, fmt.Sprintf("%s is attached to %s, and can serve only one VPC.", id, gateway.VPCID),
 			"detach it, or use a transit gateway.")
-	case gateway.Approver != "" && gateway.Approver != s.account.ID && s.cluster == nil:
+	case gateway.Approver != "" && gateway.Approver != s.account.ID && !s.isAttached(n, id):
 		s.warn(rules.GatewayUnusable, gatewayPath, fmt.Sprintf("account %s must accept the attachment to %s, and no route can lead there until it has.", gateway.Approver, id),
 			"have them accept it while `pulumi up` runs, or run that again afterwards.")
 	}
+}
+
+func (s *survey) isAttached(n *network, gatewayID string) bool {
+	if n.vpc == nil {
+		return false
+	}
+	attached, err := s.aws.IsAttached(n.vpc.ID, gatewayID)
+	return !s.checked(gatewayPath, err) || attached
 }

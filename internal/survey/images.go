@@ -95,8 +95,7 @@ func (s *survey) settleImage(g *group) bool {
 			return false
 		}
 	}
-	s.warnWithdrawn(g, chosen.release)
-	g.facts.AMIType = chosen.amiType
+	g.release, g.facts.AMIType = chosen.release, chosen.amiType
 	if g.managed() {
 		g.facts.Release = chosen.release
 	} else {
@@ -109,10 +108,14 @@ func (s *survey) settleImage(g *group) bool {
 func (s *survey) findRelease(at string, line versions.Image, release string, wantID bool) (name, id string, ok bool) {
 	what := fmt.Sprintf("%s for Kubernetes %s in %s", line.AMIType(), line.Version, s.account.Region)
 	if release != "" && release != config.LatestRelease {
-		if versions.IsWindows(line.OS) && !wantID {
-			return release, "", true // No parameter tells of the older releases.
-		}
 		at += ".image.release"
+		// No parameter tells of Windows' older releases.
+		if versions.IsWindows(line.OS) {
+			if wantID {
+				s.stop(rules.ImageNotFound, at, fmt.Sprintf("the AMI of the release %q cannot be looked up.", release), "name it in `image.id`.")
+			}
+			return release, "", !wantID
+		}
 		id, err := s.aws.Parameter(line.IDParameter(release))
 		if !s.answered(at, wantID, err) {
 			return release, "", !wantID

@@ -51,6 +51,10 @@ func (s *survey) settleLocalZones(zones []string, live []*lookup.Subnet, held la
 		slot, kept := held[zone]
 		if !kept {
 			at := item(localZonesPath, slices.Index(wanted, zone))
+			if !layout.IsLocalZone(zone) {
+				s.stop(rules.ZoneUnavailable, at, fmt.Sprintf("%q is not a Local Zone.", zone), "remove it.")
+				return nil, false
+			}
 			s.checkOptedIn(at, zone)
 			for slot = layout.MaxZones - 1; slices.Contains(taken, slot); {
 				slot--

@@ -27,6 +27,11 @@ func gatewayIs(id string, gateway *lookup.Gateway) func(*account) {
 	return func(a *account) { a.Gateways[id] = gateway }
 }
 
+func runsWithdrawn(a *account) {
+	a.Group("win").Release = "1.36-2026.07.14"
+	a.Withdrawn = []string{"Windows_Server-2022-English-Core-EKS_Optimized-1.36-2026.07.14"}
+}
+
 // reachCases are those of Local Zones, dual-stack VPCs, Windows and hybrid nodes.
 var reachCases = []ruleCase{
 	{
@@ -74,12 +79,36 @@ var reachCases = []ruleCase{
 		miss: scene{deployed: win("kind: self-managed, os: windows-2019-full")},
 	},
 	{
-		rule: rules.ImageWithdrawn, path: "nodeGroups.win.image", warning: true, says: "until about 2027-01-15",
+		rule: rules.ImageWithdrawn, path: "nodeGroups.win.image", warning: true, says: "from about 2027-01-15",
 		trip: scene{stack: win("image: {release: 1.36-2026.09.15}")}, miss: scene{stack: win("image: {release: 1.36-2026.10.13}")},
 	},
 	{
 		name: "kept", rule: rules.ImageWithdrawn, path: "nodeGroups.win.image", warning: true, says: "release: latest",
-		trip: scene{deployed: win(""), live: func(a *account) { a.Group("win").Release = "1.36-2026.07.14" }},
+		trip: scene{deployed: win(""), live: runsWithdrawn},
+	},
+	{
+		name: "replaced", rule: rules.ImageWithdrawn, path: "nodeGroups.win.image", says: "no longer offers",
+		trip: scene{deployed: win(""), stack: win("instanceTypes: [m7i.large]"), live: runsWithdrawn},
+		miss: scene{stack: win("instanceTypes: [m7i.large], image: {release: latest}"), live: runsWithdrawn},
+	},
+	{
+		name: "grown", rule: rules.ImageWithdrawn, path: "nodeGroups.win.image", says: "no longer offers",
+		trip: scene{deployed: win(""), stack: win("size: {min: 2}"), live: runsWithdrawn},
+	},
+	{
+		name: "a pin that was waived", rule: rules.ImageNotFound, path: "nodeGroups.win.image.release", says: "image.id",
+		trip: scene{stack: and(win("kind: self-managed, image: {release: 1.36-2026.11.10}"), `waivers: [{rule: windows, path: nodeGroups, reason: test}]`)},
+		miss: scene{stack: win("kind: self-managed")},
+	},
+	{
+		name: "a name that was waived", rule: rules.ZoneUnavailable, path: "network.localZones[0]", says: "not a Local Zone",
+		trip: scene{stack: and(`network: {zones: [eu-west-1a, eu-west-1b], localZones: [eu-west-1a, eu-west-1b]}`, `waivers: [{rule: zone-name, path: network, reason: test}]`)},
+		miss: scene{stack: inDublin},
+	},
+	{
+		name: "shared, and new to a live VPC", rule: rules.GatewayUnusable, path: "hybridNodes.gatewayId", warning: true, says: "must accept",
+		trip: scene{deployed: hybrid, stack: through(transit), live: gatewayIs(transit, &lookup.Gateway{Approver: "444455556666"})},
+		miss: scene{deployed: through(transit), live: gatewayIs(transit, &lookup.Gateway{Approver: "444455556666"})},
 	},
 	{
 		rule: rules.KeyPairUnsuitable, path: "nodeGroups.win.ssh.keyName", says: "RSA",

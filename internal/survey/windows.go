@@ -41,14 +41,22 @@ func (s *survey) checkSameSystem(g *group) bool {
 	return wasWindows == g.OS.IsWindows()
 }
 
-// warnWithdrawn looks at the age of a Windows release, since a group that keeps one too long cannot launch nodes.
-func (s *survey) warnWithdrawn(g *group, release string) {
-	const noticeDays = 30
-	if day, ends := versions.Withdrawal(release); ends && s.Now.After(day.AddDate(0, 0, -noticeDays)) {
-		s.warn(rules.ImageWithdrawn, g.at+".image",
-			fmt.Sprintf("AWS offers the release %s until about %s. After that, new nodes cannot launch from it.", release, day.Format(time.DateOnly)),
-			"set `image.release: latest`, which rolls the nodes.")
+// checkWithdrawn looks at a Windows release that is near its end, since a group that keeps one cannot launch nodes.
+// It refuses only a run that launches some, and only once the image is seen to be gone.
+func (s *survey) checkWithdrawn(g *group, launches bool) {
+	const noticeDays, fix = 30, "set `image.release: latest`."
+	at := g.at + ".image"
+	day, ends := versions.Withdrawal(g.release)
+	if !ends || s.Now.Before(day.AddDate(0, 0, -noticeDays)) {
+		return
 	}
+	line, _ := imageLine(g)
+	if offered, err := s.aws.HasAmazonImage(line.WindowsName(g.release)); s.checked(at, err) && !offered {
+		s.failIf(launches, rules.ImageWithdrawn, at, fmt.Sprintf("AWS no longer offers the release %s, so no node can launch from it.", g.release), fix)
+		return
+	}
+	s.warn(rules.ImageWithdrawn, at,
+		fmt.Sprintf("AWS withdraws the release %s from about %s, and then no node can launch from it.", g.release, day.Format(time.DateOnly)), fix)
 }
 
 // checkWindowsRole looks at a control plane's role that is not ours, with which it gives Windows pods their addresses.

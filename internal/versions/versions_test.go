@@ -63,6 +63,10 @@ func TestImages(t *testing.T) {
 		assert.NoError(t, err)
 		assert.Equal(t, want, newest)
 	}
+	byName, _ := tests[5].image.Newest(func(string) (string, error) {
+		return `{"image_name": "Windows_Server-2022-English-Core-EKS_Optimized-1.36-2026.11.10"}`, nil
+	})
+	assert.Equal(t, "1.36-2026.11.10", byName)
 	assert.Empty(t, Image{"1.36", "windows-2022-full", "arm64", instancetype.None}.AMIType())
 	assert.Empty(t, Image{"1.36", "al2023", "arm64", instancetype.Neuron}.AMIType())
 }

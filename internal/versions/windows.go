@@ -1,6 +1,7 @@
 package versions
 
 import (
+	"cmp"
 	"encoding/json"
 	"regexp"
 	"strings"
@@ -60,18 +61,25 @@ func (i Image) windowsAMIType() string {
 }
 
 func (i Image) windowsFolder() string {
+	return "/aws/service/ami-windows-latest/" + i.WindowsName(i.Version)
+}
+
+// WindowsName is the name of the AMI of a Windows release.
+func (i Image) WindowsName(release string) string {
 	year, installation := splitWindows(i.OS)
 	installation = strings.ToUpper(installation[:1]) + installation[1:]
-	return "/aws/service/ami-windows-latest/Windows_Server-" + year + "-English-" + installation + "-EKS_Optimized-" + i.Version
+	return "Windows_Server-" + year + "-English-" + installation + "-EKS_Optimized-" + release
 }
 
 // windowsReleaseIn reads the release from the JSON that describes an image, as it has no parameter of its own.
 func windowsReleaseIn(description string) string {
 	var image struct {
 		Release string `json:"release_version"`
+		Name    string `json:"image_name"`
 	}
 	if json.Unmarshal([]byte(description), &image) != nil {
 		return ""
 	}
-	return image.Release
+	_, inName, _ := strings.Cut(image.Name, "EKS_Optimized-")
+	return cmp.Or(image.Release, inName)
 }

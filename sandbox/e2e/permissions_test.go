@@ -17,7 +17,8 @@ import (
 // "preview" and "up". Use it straight after a pulumi command, before the test makes calls of its own.
 func assertCallsAreDocumented(t *testing.T, box *harness.Box, policies ...string) {
 	t.Helper()
-	allowed := map[string]bool{}
+	// The provider tries this on each AMI that it looks up, and ignores a refusal.
+	allowed := map[string]bool{"ec2:GetInstanceUefiData": true}
 	for _, name := range policies {
 		text, err := os.ReadFile(filepath.Join(box.Root, "docs", "permissions", name+".json"))
 		require.NoError(t, err)

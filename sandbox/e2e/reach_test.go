@@ -150,8 +150,10 @@ func TestHybridNodes(t *testing.T) {
 		assert.NotContains(t, f.routesOf(t, subnet), "10.80.0.0/20")
 	})
 	t.Run("on a cluster that has none", func(t *testing.T) {
-		s.Set("keelson:hybridNodes.nodeCidrs", []string{"10.90.0.0/20"})
+		s.Set("keelson:hybridNodes", harness.YAML("{nodeCidrs: [10.90.0.0/20], gatewayId: "+vpn+"}"))
 		followAdvice(t)
+		s.Set("keelson:cluster.zonalShift", true)
+		assert.Equal(t, []string{"update aws:eks/cluster:Cluster keelson"}, s.For(t).Up().Summary(), "the ranges that the state lacks replace nothing")
 	})
 	s.Destroy()
 	box.RequireNothingLeft()

@@ -22,7 +22,7 @@ func findingsOf(result harness.Result) []string {
 	var findings []string
 	for _, match := range findingLine.FindAllStringSubmatch(result.Errors()+"\n"+result.Warnings(), -1) {
 		// These come and go with the date.
-		if !strings.HasPrefix(match[3], "standard-support") && match[3] != "image-withdrawn" {
+		if !strings.HasPrefix(match[3], "standard-support") && match[1]+" "+match[3] != "warning image-withdrawn" {
 			findings = append(findings, match[1]+" "+match[3]+" "+match[2])
 		}
 	}

@@ -71,6 +71,14 @@ func TestConvertedWindowsCluster(t *testing.T) {
 		assert.Len(t, f.nodes(t, "build"), 1)
 	})
 
+	t.Run("a release that AWS has withdrawn is refused", func(t *testing.T) {
+		s := s.For(t)
+		assert.Contains(t, s.Run("aws", "ec2", "describe-images", "--owners", "amazon",
+			"--filters", "Name=name,Values=Windows_Server-2022-English-Core-EKS_Optimized-1.36-2026.12.22"), "ami-")
+		s.Set("keelson:nodeGroups.old", harness.YAML("{os: windows-2022-core, instanceTypes: [m5.large], size: {min: 1, max: 1}, image: {release: 1.36-2026.05.12}}"))
+		assert.Equal(t, []string{"error image-withdrawn nodeGroups.old.image"}, without(findingsOf(s.TryPreview()), "endpoint-unreachable"))
+	})
+
 	s.Destroy()
 	box.RequireNothingLeft()
 }

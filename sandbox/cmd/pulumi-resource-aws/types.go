@@ -85,6 +85,7 @@ var kinds = map[string]kind{
 	"aws:ec2/getVpcs:getVpcs":                                           {terraform: "aws_vpcs"},
 	"aws:ec2/getVpnGateway:getVpnGateway":                               {terraform: "aws_vpn_gateway"},
 	"aws:ec2transitgateway/getTransitGateway:getTransitGateway":         {terraform: "aws_ec2_transit_gateway"},
+	"aws:ec2transitgateway/getVpcAttachments:getVpcAttachments":         {terraform: "aws_ec2_transit_gateway_vpc_attachments"},
 	"aws:eks/getAccessEntry:getAccessEntry":                             {terraform: "aws_eks_access_entry"},
 	"aws:eks/getAddon:getAddon":                                         {terraform: "aws_eks_addon"},
 	"aws:eks/getAddonVersion:getAddonVersion":                           {terraform: "aws_eks_addon_version"},

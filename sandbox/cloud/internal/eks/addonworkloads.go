@@ -85,11 +85,16 @@ func (s *Service) addonPod(a *addon, values kube.Object) kube.Object {
 		"containers":  []kube.Object{{"name": a.Name, "image": image, "resources": values["resources"]}},
 		"tolerations": []kube.Object{{"key": "CriticalAddonsOnly", "operator": "Exists"}},
 	}
-	if addonKinds[a.Name].daemonSet != "" {
-		onlyEC2 := kube.Object{"key": kube.ComputeTypeLabel, "operator": "NotIn", "values": []string{"fargate", "auto"}}
+	// These are the affinities of EKS's own manifests.
+	required := []kube.Object{{"key": "kubernetes.io/os", "operator": "In", "values": []string{"linux"}}}
+	isAgent := addonKinds[a.Name].daemonSet != ""
+	if isAgent {
+		required = append(required, kube.Object{"key": kube.ComputeTypeLabel, "operator": "NotIn", "values": []string{"fargate", "auto"}})
 		pod["hostNetwork"], pod["tolerations"] = true, []kube.Object{{"operator": "Exists"}}
+	}
+	if isAgent || a.Name == "coredns" {
 		pod["affinity"] = kube.Object{"nodeAffinity": kube.Object{"requiredDuringSchedulingIgnoredDuringExecution": kube.Object{
-			"nodeSelectorTerms": []kube.Object{{"matchExpressions": []kube.Object{onlyEC2}}},
+			"nodeSelectorTerms": []kube.Object{{"matchExpressions": required}},
 		}}}
 	}
 	for _, key := range []string{"nodeSelector", "tolerations", "affinity", "topologySpreadConstraints"} {

@@ -10,6 +10,7 @@ from moto.ec2.exceptions import DependencyViolationError, EC2ClientError
 from moto.ec2.models import EC2Backend
 from moto.ec2.models.subnets import Subnet
 from moto.ec2.responses.subnets import Subnets
+from moto.ec2.responses.transit_gateway_attachments import TransitGatewayAttachment
 from moto.ec2.responses.vpcs import VPCs
 
 from patching import adds, wraps
@@ -140,6 +141,22 @@ def delete_vpc(original, self, vpc_id):
     refuse_if(any(g.vpc and g.vpc.id == vpc_id for g in self.internet_gateways.values()), vpc_id)
     refuse_if(live_endpoints(self, vpc_id), vpc_id)
     return original(self, vpc_id)
+
+
+@wraps(TransitGatewayAttachment, "create_transit_gateway_vpc_attachment")
+def create_transit_gateway_vpc_attachment(original, self):
+    # moto looks for the attachment's tags under the type of a route table.
+    for specification in self._get_param("TagSpecifications", []):
+        specification["ResourceType"] = "transit-gateway-route-table"
+    return original(self)
+
+
+@wraps(EC2Backend, "delete_transit_gateway_vpc_attachment")
+def delete_transit_gateway_vpc_attachment(original, self, transit_gateway_attachment_id):
+    # EC2 lists a deleted attachment for a while, and the provider waits to see that.
+    attachment = original(self, transit_gateway_attachment_id)
+    self.transit_gateway_attachments[attachment.id] = attachment
+    return attachment
 
 
 Subnet.enable_dns64 = False
