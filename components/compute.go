@@ -92,10 +92,6 @@ func (b *builder) suppliedNodeRole(args *nodes.GroupArgs) (err error) {
 	return nil
 }
 
-func (b *builder) hasWindows() bool {
-	return slices.ContainsFunc(slices.Collect(maps.Values(b.stack.NodeGroups)), func(group config.NodeGroup) bool { return group.OS.IsWindows() })
-}
-
 func (b *builder) hasHybridNodes() bool {
 	return len(b.stack.HybridNodes.NodeCIDRs) > 0
 }

@@ -80,7 +80,7 @@ func (b *builder) clusterRole(args *cluster.Args) error {
 	b.clusterRoleARN = pulumi.String(b.stack.Cluster.RoleARN)
 	if b.stack.Cluster.RoleARN == "" {
 		role, err := iam.NewClusterRole(b.ctx, b.name+"/cluster", &iam.ClusterRoleArgs{
-			Scope: b.platform.Scope, KeyARN: b.platform.KeyARN, AutoMode: b.hasAutoModeRoles(), Windows: b.hasWindows(),
+			Scope: b.platform.Scope, KeyARN: b.platform.KeyARN, AutoMode: b.hasAutoModeRoles(), Windows: b.stack.HasWindows(),
 		}, b.parent())
 		if err != nil {
 			return err

@@ -106,7 +106,7 @@ func (b *builder) addons(due func(name string) bool, after []pulumi.Resource) ([
 			KubernetesVersion: b.stack.Cluster.Version,
 			Name:              name, Config: settings, Version: b.facts.AddonVersions[name], Secret: b.stack.IsSecret("addons"),
 			OnFargate: b.stack.AddonOnFargate(name), IPv6: b.ipv6(), PrefixDelegation: b.stack.Network.PrefixDelegation,
-			Windows: b.hasWindows(), HybridNodes: b.hasHybridNodes(),
+			Windows: b.stack.HasWindows(), HybridNodes: b.hasHybridNodes(),
 			// A cluster that is not ours may have run its own copy of these, and must go on working without the stack.
 			Preserve: b.stack.Cluster.Existing && catalog.Addons()[name].Default,
 			After:    slices.Concat(after, b.addonProfiles(name)),

@@ -36,7 +36,7 @@ func (c *checker) checkCluster() {
 	c.checkTwoSubnets("cluster.subnetIds", cluster.SubnetIDs)
 	c.checkSources("cluster.endpoint.allowFrom", cluster.Endpoint.AllowFrom, "the private endpoint")
 	const vpcRules = 1
-	c.checkRuleCount("cluster.endpoint.allowFrom", cluster.Endpoint.AllowFrom, vpcRules+len(c.HybridNodes.NodeCIDRs)+len(c.HybridNodes.PodCIDRs))
+	c.checkRuleCount("cluster.endpoint.allowFrom", cluster.Endpoint.AllowFrom, vpcRules+len(c.HybridNodes.CIDRs()))
 	c.checkPublicEndpoint()
 	c.checkLogs()
 	if cluster.Encryption.KeyARN != "" {

@@ -61,7 +61,7 @@ func (c *checker) checkRemoteRanges() {
 	claims = append(claims, claim{services, "the service range", another})
 
 	// The group that EKS makes has a rule of its own, and gets two for the DNS of each range.
-	c.quota("hybridNodes", 1+2*(len(c.HybridNodes.NodeCIDRs)+len(c.HybridNodes.PodCIDRs)), 60, "inbound rules in the cluster's security group")
+	c.quota("hybridNodes", 1+2*len(c.HybridNodes.CIDRs()), 60, "inbound rules in the cluster's security group")
 	for at, list := range sorted(map[string][]string{"hybridNodes.nodeCidrs": c.HybridNodes.NodeCIDRs, "hybridNodes.podCidrs": c.HybridNodes.PodCIDRs}) {
 		c.quota(path(at), len(list), mostRanges, "remote ranges")
 		for i, text := range list {

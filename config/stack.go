@@ -93,6 +93,16 @@ func (s Stack) IsSecret(section string) bool {
 	return slices.Contains(s.SecretSections, section)
 }
 
+// HasWindows reports whether any node group runs Windows.
+func (s Stack) HasWindows() bool {
+	for _, group := range s.NodeGroups {
+		if group.OS.IsWindows() {
+			return true
+		}
+	}
+	return false
+}
+
 // On reports whether a switch is set and true.
 func On(value *bool) bool {
 	return value != nil && *value

@@ -74,7 +74,7 @@ func New(ctx *pulumi.Context, name string, args *Args, opts ...pulumi.ResourceOp
 	// A group given to the cluster reaches only the control plane's interfaces, so this opens no node.
 	api, err := firewall.New(ctx, name+"/api", firewall.Args{
 		Scope: args.Scope, VPCID: args.Network.VPCID, Purpose: "api", Description: "Kubernetes API", Port: 443,
-		Sources:     slices.Concat(args.Network.CIDRs, args.Config.Endpoint.AllowFrom, args.HybridNodes.NodeCIDRs, args.HybridNodes.PodCIDRs),
+		Sources:     slices.Concat(args.Network.CIDRs, args.Config.Endpoint.AllowFrom, args.HybridNodes.CIDRs()),
 		VPCIPv6CIDR: args.Network.IPv6CIDR,
 	}, cluster)
 	if err != nil {

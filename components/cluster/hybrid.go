@@ -1,8 +1,6 @@
 package cluster
 
 import (
-	"slices"
-
 	"github.com/pulumi/pulumi-aws/sdk/v6/go/aws/eks"
 	"github.com/pulumi/pulumi-aws/sdk/v6/go/aws/vpc"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
@@ -28,7 +26,7 @@ func remoteNetworks(hybrid config.HybridNodes) eks.ClusterRemoteNetworkConfigPtr
 // and only the group that EKS makes is on them all.
 func (c *Cluster) admitRemoteDNS(ctx *pulumi.Context, name string, args *Args) error {
 	const port = pulumi.Int(53)
-	for _, cidr := range slices.Concat(args.HybridNodes.NodeCIDRs, args.HybridNodes.PodCIDRs) {
+	for _, cidr := range args.HybridNodes.CIDRs() {
 		for _, protocol := range []string{"tcp", "udp"} {
 			if _, err := vpc.NewSecurityGroupIngressRule(ctx, name+"/dns/"+cidr+"/"+protocol, &vpc.SecurityGroupIngressRuleArgs{
 				SecurityGroupId: c.SecurityGroupID, CidrIpv4: pulumi.String(cidr), IpProtocol: pulumi.String(protocol), FromPort: port, ToPort: port,

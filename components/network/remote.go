@@ -1,7 +1,6 @@
 package network
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/pulumi/pulumi-aws/sdk/v6/go/aws/ec2"
@@ -46,7 +45,7 @@ func (b *builder) remoteRoutes(name string, tableID pulumi.StringOutput) error {
 	if b.remote == nil {
 		return nil
 	}
-	for _, cidr := range slices.Concat(b.args.HybridNodes.NodeCIDRs, b.args.HybridNodes.PodCIDRs) {
+	for _, cidr := range b.args.HybridNodes.CIDRs() {
 		if _, err := ec2.NewRoute(b.ctx, name+"/"+cidr, &ec2.RouteArgs{
 			RouteTableId: tableID, DestinationCidrBlock: pulumi.String(cidr),
 			TransitGatewayId: b.remote.transitGatewayID, GatewayId: b.remote.vpnGatewayID,

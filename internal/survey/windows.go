@@ -66,11 +66,7 @@ func (s *survey) checkWindowsRole() {
 	if s.stack.Cluster.Existing {
 		at, arn = "cluster.existing", s.cluster.RoleARN
 	}
-	windows := false
-	for _, group := range s.stack.NodeGroups {
-		windows = windows || group.OS.IsWindows()
-	}
-	if !windows || arn == "" || !s.sound(at) {
+	if !s.stack.HasWindows() || arn == "" || !s.sound(at) {
 		return
 	}
 	if decision, err := s.aws.Simulate(arn, "ec2:AssignPrivateIpAddresses"); s.checked(at, err) && decision == lookup.NotAllowed {
