@@ -26,7 +26,6 @@ func (c *converter) image(group *node, to *slot) {
 			"Check that your scripts and agents run on it: it has dnf and cgroup v2, and no Docker.")
 	default:
 		if sameOS = windowsOS(family.word()) != ""; sameOS {
-			c.hasWindows = true
 			family.wrote(os, os.set(windowsOS(family.word())), "")
 		} else {
 			family.drop("Keelson's nodes run al2023, bottlerocket or Windows, and this group has al2023. Set " + os.path + ".")

@@ -60,7 +60,6 @@ type converter struct {
 	// What earlier steps settle for later ones.
 	versionKept, versionRetired bool
 	isolated, ownAutoscaler     bool
-	hasWindows                  bool
 	vpcRanges                   []string
 	subnets                     map[string]subnet
 }

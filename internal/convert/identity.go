@@ -23,7 +23,7 @@ func (c *converter) iam() {
 	}
 	if policy := iam.get("vpcResourceControllerPolicy"); policy.on() && c.out.at("cluster", "roleArn").isSet() {
 		policy.differs("Keelson does not change a role that you supply. Make sure that it has AmazonEKSVPCResourceController.")
-	} else if policy.on() && c.hasWindows {
+	} else if policy.on() && c.hasWindows() {
 		policy.same("the role of a cluster with Windows nodes has this policy.")
 	} else if policy.on() {
 		policy.drop("for security groups for pods, give cluster.roleArn a role with AmazonEKSVPCResourceController.")
@@ -82,7 +82,7 @@ func (c *converter) serviceAccount(account *node) {
 	}
 	why := "it gets the role through pod identity in place of IRSA, and needs no annotation."
 	// Pod identity does not reach Windows or Fargate, nor a hybrid node that was not set up for it.
-	if c.hasWindows || c.out.at("hybridNodes").isSet() ||
+	if c.hasWindows() || c.out.at("hybridNodes").isSet() ||
 		slices.ContainsFunc(c.out.at("fargateProfiles").children, selectsNamespace(identity.at("namespace").text())) {
 		identity.at("via").set(string(config.IRSA))
 		why = "annotate it with eks.amazonaws.com/role-arn, from the output identityRoleArns."

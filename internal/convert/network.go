@@ -73,11 +73,7 @@ func (c *converter) namesExistingVPC(vpc *node) bool {
 // needsOtherRange reports whether Keelson's default range, or the service range that it leads to, is taken.
 func (c *converter) needsOtherRange() bool {
 	services, hybrid := c.out.at("cluster", "serviceCidr").text(), c.out.at("hybridNodes")
-	vpc := netip.MustParsePrefix(keelsonCIDR)
-	return slices.ContainsFunc(slices.Concat([]string{services}, hybrid.at("nodeCidrs").words(), hybrid.at("podCidrs").words()), func(text string) bool {
-		taken, _ := netip.ParsePrefix(text)
-		return taken.Overlaps(vpc) || services == "" && taken.Overlaps(layout.DefaultServices(vpc))
-	})
+	return layout.Clashes(netip.MustParsePrefix(keelsonCIDR), services, slices.Concat(hybrid.at("nodeCidrs").words(), hybrid.at("podCidrs").words()))
 }
 
 func (c *converter) newVPC(vpc *node, isolated bool) {

@@ -2,6 +2,7 @@ package convert
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/keelson/keelson/config"
@@ -19,6 +20,10 @@ func windowsOS(family string) string {
 }
 
 func runsWindows(group *slot) bool { return config.OS(group.at("os").text()).IsWindows() }
+
+func (c *converter) hasWindows() bool {
+	return slices.ContainsFunc(c.out.at("nodeGroups").filled(), runsWindows)
+}
 
 // stockCall matches a call of EKS's script that only passes on what eksctl gives it, which is the call that Keelson writes.
 var stockCall = regexp.MustCompile(`(?i)\A\s*& +\$EKSBootstrapScriptFile` +

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"net/netip"
 	"regexp"
+	"slices"
 )
 
 // The sizes of VPC, as prefix lengths, that can be laid out.
@@ -120,4 +121,13 @@ func DefaultServices(vpc netip.Prefix) netip.Prefix {
 		return netip.MustParsePrefix("172.20.0.0/16")
 	}
 	return netip.MustParsePrefix("10.100.0.0/16")
+}
+
+// Clashes reports whether a VPC's range overlaps the service range or a remote one. With no service range,
+// the one that EKS would choose must be clear of the remote ones too.
+func Clashes(vpc netip.Prefix, services string, remote []string) bool {
+	return slices.ContainsFunc(append([]string{services}, remote...), func(text string) bool {
+		taken, _ := netip.ParsePrefix(text)
+		return taken.Overlaps(vpc) || (services == "" && taken.Overlaps(DefaultServices(vpc)))
+	})
 }

@@ -88,13 +88,8 @@ func vpcRange(stack config.Stack) string {
 	if cidr, err := netip.ParsePrefix(stack.Network.CIDR); err == nil {
 		return cidr.Masked().String()
 	}
-	taken := slices.Concat([]string{stack.Cluster.ServiceCIDR}, stack.HybridNodes.NodeCIDRs, stack.HybridNodes.PodCIDRs)
 	for _, candidate := range []string{"10.0.0.0/16", "172.31.0.0/16", "192.168.0.0/16"} {
-		vpc := netip.MustParsePrefix(candidate)
-		if !slices.ContainsFunc(taken, func(text string) bool {
-			block, _ := netip.ParsePrefix(text)
-			return block.Overlaps(vpc) || (stack.Cluster.ServiceCIDR == "" && block.Overlaps(layout.DefaultServices(vpc)))
-		}) {
+		if !layout.Clashes(netip.MustParsePrefix(candidate), stack.Cluster.ServiceCIDR, stack.HybridNodes.CIDRs()) {
 			return candidate
 		}
 	}

@@ -13,10 +13,10 @@ import (
 const localZonesPath = "network.localZones"
 
 // heldSlots reads the slots of Local Zones back from the ranges of their subnets.
-func heldSlots(vpc *lookup.VPC, local []*lookup.Subnet) layout.Borrowed {
+func heldSlots(vpc *lookup.VPC, subnets []*lookup.Subnet) layout.Borrowed {
 	held := layout.Borrowed{}
-	for _, live := range local {
-		if slot, _, ok := locate(vpc, live); ok {
+	for _, live := range subnets {
+		if slot, _, ok := locate(vpc, live); ok && layout.IsLocalZone(live.Zone.Name) {
 			held[live.Zone.Name] = slot
 		}
 	}

@@ -25,9 +25,9 @@ func (s *survey) settleOwnVPC() *network {
 	if !ok {
 		return nil
 	}
-	local := slices.DeleteFunc(slices.Clone(live), func(one *lookup.Subnet) bool { return !layout.IsLocalZone(one.Zone.Name) })
-	held := heldSlots(n.vpc, local)
-	zones := s.settleZones(slices.DeleteFunc(slices.Clone(live), func(one *lookup.Subnet) bool { return slices.Contains(local, one) }), held)
+	held := heldSlots(n.vpc, live)
+	regional := slices.DeleteFunc(slices.Clone(live), func(one *lookup.Subnet) bool { return layout.IsLocalZone(one.Zone.Name) })
+	zones := s.settleZones(regional, held)
 	if zones == nil {
 		return nil
 	}

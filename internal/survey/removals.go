@@ -26,10 +26,10 @@ func (s *survey) warnRemovals() {
 
 // warnRemovedAddons covers the known add-ons and those switched off. The provider cannot list a cluster's.
 func (s *survey) warnRemovedAddons() {
-	off := map[string]catalog.Addon{}
-	for _, name := range slices.Concat(sortedKeys(catalog.Addons()), sortedKeys(s.stack.Addons)) {
+	all, off := catalog.Addons(), map[string]catalog.Addon{}
+	for _, name := range slices.Concat(sortedKeys(all), sortedKeys(s.stack.Addons)) {
 		// On an existing cluster, the default ones leave their pods behind.
-		if known := catalog.Addons()[name]; !config.On(s.stack.Addons[name].Enabled) && (!s.stack.Cluster.Existing || !known.Default) {
+		if known := all[name]; !config.On(s.stack.Addons[name].Enabled) && (!s.stack.Cluster.Existing || !known.Default) {
 			off[name] = known
 		}
 	}
