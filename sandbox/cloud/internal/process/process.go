@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"sync"
 	"time"
 )
 
@@ -96,13 +97,24 @@ func (p *Process) Stop() {
 	<-p.done
 }
 
-// FreeAddress returns a loopback address that nothing listens on.
+// givenPorts holds what FreeAddress has returned. The kernel offers a port again until its server has bound it.
+var givenPorts sync.Map
+
+// FreeAddress returns a loopback address that nothing listens on, and that it has not returned before.
 func FreeAddress() (*net.TCPAddr, error) {
-	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
-	if err != nil {
-		return nil, err
+	for {
+		listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
+		if err != nil {
+			return nil, err
+		}
+		address := listener.Addr().(*net.TCPAddr)
+		if err := listener.Close(); err != nil {
+			return nil, err
+		}
+		if _, given := givenPorts.LoadOrStore(address.Port, true); !given {
+			return address, nil
+		}
 	}
-	return listener.Addr().(*net.TCPAddr), listener.Close()
 }
 
 // Listening returns a readiness check for a TCP address.
